@@ -1,0 +1,1 @@
+"""Glyphsmith as a service: Ray Serve deployments and batch jobs."""

@@ -1,0 +1,1 @@
+"""Glyphsmith draws the characters that a font lacks, in its own style."""

@@ -1,0 +1,1 @@
+"""Glyphs made from shapes that the font already has, with no model."""

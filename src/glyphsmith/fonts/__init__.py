@@ -1,0 +1,1 @@
+"""Reading fonts, appending glyphs to them, and proving that nothing old changed."""

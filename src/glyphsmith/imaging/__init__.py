@@ -1,0 +1,1 @@
+"""Glyphs as images: rendering, source faces and registration."""

@@ -1,0 +1,1 @@
+"""MX-Font: the network, its bundle, and the styles that it learns."""

@@ -1,0 +1,1 @@
+"""Vector shapes, and tracing them from images."""
