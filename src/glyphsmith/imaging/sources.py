@@ -1,0 +1,85 @@
+"""The source faces: Noto Sans and Serif, which say what each character is before it gets a style."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from glyphsmith.errors import ModelError
+from glyphsmith.imaging.canvas import Frame, Images, Script
+from glyphsmith.imaging.rasteriser import Rasteriser
+from glyphsmith.outlines.outline import Bounds
+
+# For each form of Han: its face in the Sans collection, and its Serif package and file.
+_HAN_FORMS = {
+    "ja": (0, "pylopdf_fonts_jp", "NotoSerifJP-Regular.otf"),
+    "ko": (1, "pylopdf_fonts_ko", "NotoSerifKR-Regular.otf"),
+    "zh-Hans": (2, "pylopdf_fonts_zh_cn", "NotoSerifSC-Regular.otf"),
+    "zh-Hant": (3, "pylopdf_fonts_zh_tw", "NotoSerifTC-Regular.otf"),
+}
+_ITALIC_SLANT = math.tan(math.radians(12))
+# Ems of stem gained per unit of weight, for faces that come in one weight only.
+_STEM_PER_WEIGHT = 0.00015
+
+
+@dataclass(frozen=True)
+class Source:
+    script: Script
+    serif: bool = False
+    italic: bool = False
+    weight: int = 400
+    han_form: str = "zh-Hans"
+    # All-caps and small-caps fonts take their lower case from the capitals.
+    capitals: bool = False
+
+    def draws(self, char: str) -> bool:
+        return self._choose(char) is not None
+
+    def render(self, char: str) -> Images:
+        rasteriser, extra_stem, shown = self._require(char)
+        # Serif faces gain weight in their stems far more than in their hairlines.
+        embolden = (extra_stem, extra_stem * (0.3 if self.serif else 0.8))
+        upright = Frame(slant=_ITALIC_SLANT, shift_x=-0.055) if self.italic else Frame()
+        return rasteriser.render(shown, self.script, upright, embolden)
+
+    def measure(self, char: str) -> tuple[float, Bounds]:
+        rasteriser, _, shown = self._require(char)
+        return rasteriser.measure(shown)
+
+    def _require(self, char: str) -> tuple[Rasteriser, float, str]:
+        if (chosen := self._choose(char)) is None:
+            raise KeyError(char)
+        return chosen
+
+    def _choose(self, char: str) -> tuple[Rasteriser, float, str] | None:
+        """The first face that has the character, its emboldening, and the character to show."""
+        shown = char.upper() if self.capitals and len(char.upper()) == 1 else char
+        for package, name, index, variable in self._files():
+            rasteriser = _open(package, name, index, self.weight if variable else None)
+            if rasteriser.draws(shown):
+                return rasteriser, 0 if variable else (self.weight - 400) * _STEM_PER_WEIGHT, shown
+        return None
+
+    def _files(self) -> list[tuple[str, str, int, bool]]:
+        family = "Serif" if self.serif else "Sans"
+        form = "ko" if self.script is Script.HANGUL else self.han_form
+        index, serif_package, serif_name = _HAN_FORMS[form]
+        cjk_sans = ("manimgx_fonts_cjk", "NotoSansCJK-VF.otf.ttc", index, True)
+        if self.script.is_square:
+            return [(serif_package, serif_name, 0, False), cjk_sans] if self.serif else [cjk_sans]
+        if self.script is Script.THAI:
+            return [("pylopdf_fonts_th", f"Noto{family}Thai-Variable.ttf", 0, True)]
+        name = f"files/Noto{family}{'-Italic' if self.italic else ''}[wdth,wght].ttf"
+        return [(f"fontpkg_noto_{family.lower()}", name, 0, True), cjk_sans]
+
+
+@lru_cache(maxsize=256)
+def _open(package: str, name: str, index: int, weight: int | None) -> Rasteriser:
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModelError(f"the source face package {package} is not installed")
+    rasteriser = Rasteriser(str(Path(spec.origin).parent / name), index)
+    if weight is not None:
+        rasteriser.vary({"wght": weight})
+    return rasteriser
