@@ -1,0 +1,27 @@
+"""Inner loops, compiled by numba on first use and cached on disk.
+
+Kernels are plain loops, because array expressions take numba many times longer to compile. The
+cache notices edits only to a kernel's own file: after changing one that another file calls, delete
+the `__pycache__` folders.
+"""
+
+from collections.abc import Callable
+from typing import ParamSpec, TypeVar, cast
+
+import numba
+import numba.extending
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A compiled function that Python calls. It releases the interpreter lock."""
+    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Callable[Arguments, Result], compiler(function))
+
+
+def subroutine(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """A compiled function that only kernels call, which spares compiling its Python wrapper."""
+    compiler = numba.extending.register_jitable(error_model="numpy", no_cfunc_wrapper=True)
+    return cast(Callable[Arguments, Result], compiler(function))

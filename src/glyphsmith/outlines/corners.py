@@ -1,0 +1,145 @@
+"""Finding corners, and sharpening them again.
+
+Rasterising rounds every corner over about two pixels, whatever its angle, while a curve spreads its
+turn evenly. So a corner is a place where a short window sees most of the turn that a long one sees.
+The rounded points are left out of the fit, and the two sides are extended until they meet.
+"""
+
+import math
+
+import numpy as np
+
+from glyphsmith.outlines.compiled import kernel, subroutine
+from glyphsmith.outlines.plane import (
+    Indices,
+    Points,
+    Segments,
+    cross,
+    dot,
+    is_line,
+    length,
+    unit,
+)
+
+SHORT_WINDOW, LONG_WINDOW = 2, 5
+SLIGHTEST_TURN = math.radians(17)
+# How far in pixels a restored corner may lie from the rounded one.
+REACH = 1.9
+
+
+@subroutine
+def _turn(ring: Points, index: int, window: int) -> float:
+    before = ring[index] - ring[(index - window) % len(ring)]
+    after = ring[(index + window) % len(ring)] - ring[index]
+    return math.atan2(cross(before, after), dot(before, after))
+
+
+@kernel
+def find_corners(ring: Points, sharpness: float) -> Indices:
+    """Outer corners need more evidence in a face of low `sharpness`, where ends are round."""
+    count = len(ring)
+    bend = np.empty(count)
+    for i in range(count):
+        before, after = ring[i] - ring[i - SHORT_WINDOW], ring[i + SHORT_WINDOW - count] - ring[i]
+        bend[i] = 1 - dot(before, after) / math.sqrt(dot(before, before) * dot(after, after))
+    corners, found = np.empty(count, np.int64), 0
+    for i in range(count):
+        if bend[i] < 1 - math.cos(SLIGHTEST_TURN):
+            continue
+        if bend[i] <= bend[i - 1] or bend[i] < bend[i + 1 - count]:
+            continue
+        near, far = _turn(ring, i, SHORT_WINDOW), _turn(ring, i, LONG_WINDOW)
+        if near * _turn(ring, (i - 2) % count, SHORT_WINDOW) >= near * near:
+            continue
+        if near * _turn(ring, (i + 2) % count, SHORT_WINDOW) > near * near:
+            continue
+        doubt = 1 - sharpness if near > 0 else 0.25
+        tight = abs(near) > math.radians(40 + 30 * doubt)
+        sudden = abs(near) > (0.56 + 0.18 * doubt) * abs(far) and abs(far) > SLIGHTEST_TURN
+        if tight or sudden:
+            corners[found] = i
+            found += 1
+    return corners[:found]
+
+
+@subroutine
+def _move_end(segments: Segments, index: int, end: int, target: complex) -> None:
+    """`end` is 0 for the segment's start and 3 for its end."""
+    handle = 1 if end == 0 else 2
+    if is_line(segments, index):
+        segments[index, handle] = target
+    elif segments[index, 1] != segments[index, 2]:
+        segments[index, handle] += (target - segments[index, end]) * 0.5
+    segments[index, end] = target
+
+
+@subroutine
+def _heading(segments: Segments, index: int, side: int) -> complex:
+    """The direction at a segment's start (`side` 0) or end (`side` 2)."""
+    if is_line(segments, index):
+        return unit(segments[index, 3] - segments[index, 0])
+    return unit(segments[index, side + 1] - segments[index, side])
+
+
+@subroutine
+def _slack(segments: Segments, index: int, side: int) -> float:
+    """How far an end may retreat without turning its segment round."""
+    if is_line(segments, index):
+        return 0.4 * length(segments[index, 3] - segments[index, 0])
+    return 0.5 * length(segments[index, side + 1] - segments[index, side])
+
+
+@kernel
+def join_sides(sides: Segments, tips: Points, round_ends: bool) -> Segments:
+    """Closes a contour. `tips[i]` is the rounded corner after segment i, or NaN if it has none."""
+    count = len(sides)
+    caps = np.empty(count, np.complex128)
+    for this in range(count):
+        following, tip = (this + 1) % count, tips[this]
+        caps[this] = 0
+        if tip != tip:
+            continue
+        a, b = sides[this, 3], sides[following, 0]
+        arriving, leaving = (
+            _heading(sides, this, np.int64(2)),
+            _heading(sides, following, np.int64(0)),
+        )
+        sine = cross(arriving, leaving) + 1e-9
+        ahead, behind = cross(b - a, leaving) / sine, cross(arriving, b - a) / sine
+        meeting = a + arriving * ahead
+        reach = REACH if dot(arriving, leaving) < -0.3 else 0.75 * REACH
+        if (
+            length(meeting - tip) < reach
+            and ahead > -_slack(sides, this, np.int64(2))
+            and behind > -_slack(sides, following, np.int64(0))
+        ):
+            a = b = meeting
+        elif dot(arriving, leaving) < -0.3:
+            # The end of a thin stroke, whose two corners have merged.
+            outward = unit(arriving - leaving)
+            depth = dot(tip - (a + b) * 0.5, outward)
+            if round_ends and cross(outward, b - a) > 0:
+                caps[this] = max(depth, 0.3) * 4 / 3
+            else:
+                a += arriving * max(0.0, dot(tip - a, outward))
+                b -= leaving * max(0.0, dot(tip - b, outward))
+        elif not is_line(sides, following):
+            a = b = a + arriving * max(0.0, dot(tip - a, arriving))
+        elif not is_line(sides, this):
+            a = b = b - leaving * max(0.0, dot(b - tip, leaving))
+        _move_end(sides, this, np.int64(3), a)
+        _move_end(sides, following, np.int64(0), b)
+
+    closed, total = np.empty((2 * count, 4), np.complex128), 0
+    for this in range(count):
+        following = (this + 1) % count
+        for point in range(4):
+            closed[total, point] = sides[this, point]
+        total += 1
+        a, b = sides[this, 3], sides[following, 0]
+        if a != b:
+            closed[total, 0], closed[total, 3] = a, b
+            closed[total, 1] = a + _heading(sides, this, np.int64(2)) * caps[this]
+            closed[total, 2] = b - _heading(sides, following, np.int64(0)) * caps[this]
+            total += 1
+    return closed[:total]
