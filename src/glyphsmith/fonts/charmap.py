@@ -5,6 +5,7 @@ best Unicode one, or else decoded from a legacy one. Symbol subtables identify n
 """
 
 import struct
+from collections.abc import Mapping
 from typing import Any
 
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
@@ -73,8 +74,35 @@ def _to_unicode(codes: dict[int, int], codec: str) -> dict[int, int]:
     return {ord(text): glyph for text, glyph in texts if len(text) == 1 and text != "\ufffd"}
 
 
+def encode(charmap: Mapping[int, int], kind: int) -> bytes | None:
+    """A subtable of format 4, which holds only the BMP, or 12. None if it outgrows the format."""
+    subtable = CmapSubtable.newSubtable(kind)
+    subtable.language = 0
+    last = 0xFFFE if kind == 4 else 0x10FFFF
+    subtable.cmap = {code: glyph for code, glyph in charmap.items() if code <= last}
+    try:
+        return bytes(subtable.compile(_NumberedGlyphs()))
+    except (struct.error, OverflowError):
+        return None
+
+
+def joined(encoded: list[tuple[Encoding, bytes]]) -> bytes:
+    """The `cmap` table of these subtables. Equal ones are stored once."""
+    records, body = [struct.pack(">HH", 0, len(encoded))], b""
+    starts: dict[bytes, int] = {}
+    for encoding, subtable in sorted(encoded, key=lambda entry: entry[0]):
+        if subtable not in starts:
+            starts[subtable] = 4 + 8 * len(encoded) + len(body)
+            body += subtable
+        records.append(struct.pack(">HHL", *encoding, starts[subtable]))
+    return b"".join(records) + body
+
+
 class _NumberedGlyphs:
     """Stands in for a fontTools font whose glyph names are the glyph ids themselves."""
 
     def getGlyphNameMany(self, glyph_ids: Any) -> Any:
         return glyph_ids
+
+    def getReverseGlyphMap(self) -> range:
+        return range(0x10000)

@@ -5,11 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
-from fontTools.ttLib.sfnt import SFNTReader, SFNTWriter
+from fontTools.ttLib.sfnt import SFNTReader
 
-from glyphsmith.errors import FontError
+from glyphsmith.errors import FontError, LimitError
+from glyphsmith.fonts import limits
 from glyphsmith.fonts.face import Face
-from glyphsmith.fonts.tables import reading, uint32
+from glyphsmith.fonts.packing import pack, pack_collection, pack_like
+from glyphsmith.fonts.tables import Tables, read_tables, reading, uint16, uint32
+from glyphsmith.fonts.truetype import glyph_offsets
 
 
 class Container(StrEnum):
@@ -27,6 +30,7 @@ _SIGNATURES = {
     b"wOFF": Container.WOFF,
     b"wOF2": Container.WOFF2,
 }
+_SHORTEST_TABLES = {"head": 54, "maxp": 6, "cmap": 4, "hhea": 36, "hmtx": 4}
 
 
 @dataclass(frozen=True)
@@ -35,34 +39,49 @@ class FontFile:
     container: Container
     faces: Sequence[Face]
 
+    def repacked(self, faces: Sequence[Tables]) -> bytes:
+        """These faces in a file of the same kind."""
+        if self.container is Container.COLLECTION:
+            return pack_collection(faces)
+        (tables,) = faces
+        return pack(tables) if self.container is Container.SFNT else pack_like(self.data, tables)
+
 
 def open_font(data: bytes) -> FontFile:
+    limits.check_size("the font file", len(data), limits.MAX_FILE_BYTES)
     container = _SIGNATURES.get(data[:4])
     if container is None:
         raise FontError("not a font: expected TTF, OTF, TTC, WOFF or WOFF2")
     with reading("the font"):
         sfnt = _unwrapped(data) if container in (Container.WOFF, Container.WOFF2) else data
         count = uint32(data, 8) if container is Container.COLLECTION else 1
+        if not 0 < count <= limits.MAX_FACES:
+            raise LimitError(
+                f"a collection may hold 1 to {limits.MAX_FACES:,} faces, not {count:,}"
+            )
         faces = tuple(_checked(Face(sfnt, index)) for index in range(count))
-    if not faces:
-        raise FontError("the collection holds no fonts")
     return FontFile(data, container, faces)
 
 
 def _unwrapped(data: bytes) -> bytes:
-    reader = SFNTReader(io.BytesIO(data))
-    writer = SFNTWriter(sfnt := io.BytesIO(), len(reader.tables), reader.sfntVersion)
-    for tag in sorted(reader.tables):
-        writer[tag] = reader[tag]
-    writer.close()
-    return sfnt.getvalue()
+    if data[4:8] == b"ttcf":
+        raise FontError("WOFF2 collections are not supported: unpack it to a TTC first")
+    # fontTools holds the tables to their declared sizes while it inflates them.
+    limits.check_size("the unpacked font", uint32(data, 16), limits.MAX_UNWRAPPED_BYTES)
+    declared = sum(entry.origLength for entry in SFNTReader(io.BytesIO(data)).tables.values())
+    limits.check_size("the unpacked font", declared, limits.MAX_UNWRAPPED_BYTES)
+    return pack(read_tables(data))
 
 
 def _checked(face: Face) -> Face:
     tables = face.tables
     if not any(tables.get(tag) for tag in ("glyf", "CFF ", "CFF2")):
         raise FontError("the font has no outlines to extend")
-    for tag in ("head", "maxp", "cmap", "hhea", "hmtx"):
-        if tag not in tables:
-            raise FontError(f"the font is damaged: it has no {tag} table")
+    for tag, shortest in _SHORTEST_TABLES.items():
+        if len(tables.get(tag, b"")) < shortest:
+            raise FontError(f"the font is damaged: its {tag} table is missing or cut short")
+    if not face.glyph_count or face.upem != uint16(tables["head"], 18):
+        raise FontError("the font is damaged: its head or maxp table is invalid")
+    if tables.get("glyf"):
+        limits.check_composites(tables, glyph_offsets(tables))
     return face

@@ -1,0 +1,169 @@
+"""Reopens a written font and proves that it kept what the original had and gained what was meant.
+
+The proof uses FreeType, HarfBuzz and the OpenType Sanitizer, which share no code with the writer.
+"""
+
+import ctypes
+import io
+import os
+import tempfile
+import unicodedata
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import freetype
+import ots
+import uharfbuzz as hb
+
+from glyphsmith.errors import FontError, VerificationError
+from glyphsmith.fonts.container import FontFile, open_font
+from glyphsmith.fonts.face import Face, is_invisible
+from glyphsmith.fonts.overlap import path_of
+from glyphsmith.fonts.shape import CURVE_ERROR_EM
+from glyphsmith.fonts.writer import Additions
+from glyphsmith.glyph import NewGlyph
+from glyphsmith.outlines.outline import Outline
+
+_SHAPED_CHARS, _VARIED_GLYPHS = 3000, 300
+_KERNED = "AVTWYLPFfr.,aeovy1"
+# Points that cover a square evenly without lining up with any stem (the R2 sequence).
+_PROBES = [((0.5 + 0.7548777 * n) % 1, (0.5 + 0.5698403 * n) % 1) for n in range(48)]
+
+
+def verify(font: FontFile, data: bytes, additions: Additions) -> None:
+    try:
+        written = open_font(data)
+    except FontError as error:
+        raise VerificationError(f"the written font cannot be opened: {error}") from error
+    for fault in _faults(font, written, additions):
+        raise VerificationError(f"the written font was discarded: {fault}")
+
+
+def sanitizer_errors(data: bytes) -> set[str]:
+    """What the checker that browsers run on web fonts holds against this one."""
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "font")).write_bytes(data)
+        result = ots.sanitize(str(path), os.devnull, capture_output=True)
+    lines = result.stderr.decode(errors="replace").splitlines()
+    errors = {line.removeprefix("ERROR: ") for line in lines if line.startswith("ERROR")}
+    return errors or ({"rejected"} if result.returncode else set())
+
+
+def _faults(font: FontFile, written: FontFile, additions: Additions) -> Iterator[str]:
+    if (font.container, len(font.faces)) != (written.container, len(written.faces)):
+        yield "it is another kind of file"
+    for old, new in zip(font.faces, written.faces, strict=True):
+        glyphs = additions.get(old.index, ())
+        yield from _changed_glyphs(old, new)
+        yield from _changed_text(old, new, glyphs)
+        yield from (f"{g.char!r} is not as it was drawn" for g in glyphs if not _matches(new, g))
+    if errors := sanitizer_errors(written.data):
+        for error in sorted(errors - sanitizer_errors(font.data)):
+            yield f"the OpenType Sanitizer reports {error}"
+
+
+def _changed_glyphs(old: Face, new: Face) -> Iterator[str]:
+    try:
+        before, after = (freetype.Face(io.BytesIO(face.sfnt), face.index) for face in (old, new))
+    except freetype.FT_Exception:
+        yield "FreeType cannot open it"
+        return
+    for glyph_id in range(old.glyph_count):
+        if _loaded(before, glyph_id) != _loaded(after, glyph_id):
+            yield f"old glyph {glyph_id} changed"
+    for axis in old.shaper.face.axis_infos:
+        for value in (axis.min_value, axis.max_value):
+            if _varied(old, {axis.tag: value}, old) != _varied(new, {axis.tag: value}, old):
+                yield f"old glyphs changed at {axis.tag}={value:g}"
+
+
+def _loaded(face: Any, glyph_id: int) -> object:
+    try:
+        face.load_glyph(glyph_id, freetype.FT_LOAD_NO_SCALE)
+    except freetype.FT_Exception:
+        return None
+    # Reading the C arrays whole is ten times as fast as freetype-py's lists.
+    slot = face._FT_Face.contents.glyph.contents
+    outline, count = slot.outline, slot.outline.n_points
+    return (
+        slot.metrics.horiAdvance,
+        ctypes.string_at(outline.points, count * ctypes.sizeof(freetype.FT_Vector)),
+        ctypes.string_at(outline.tags, count),
+    )
+
+
+def _varied(face: Face, location: dict[str, float], old: Face) -> list[object]:
+    font = hb.Font(face.shaper.face)
+    font.set_variations(location)
+    sample = range(0, old.glyph_count, old.glyph_count // _VARIED_GLYPHS + 1)
+    return [(font.get_glyph_h_advance(n), font.get_glyph_extents(n)) for n in sample]
+
+
+def _changed_text(old: Face, new: Face, glyphs: Sequence[NewGlyph]) -> Iterator[str]:
+    added = {glyph.char for glyph in glyphs}
+    for char, glyph_id in old.glyph_ids.items():
+        if char not in added and new.glyph_ids.get(char) != glyph_id:
+            yield f"{char!r} lost its glyph"
+    if _line_metrics(old) != _line_metrics(new):
+        yield "line spacing changed"
+    for text in _old_texts(old.chars - added, added):
+        if _shaped(old, text) != _shaped(new, text):
+            yield f"old text, from {text[:2]!r} on, is set differently"
+
+
+def _line_metrics(face: Face) -> object:
+    # Ascent, descent and gap in `hhea`, then the typographic and Windows sets in `OS/2`.
+    return face.upem, face.tables["hhea"][4:10], face.tables.get("OS/2", b"")[68:78]
+
+
+def _old_texts(chars: frozenset[str], added: set[str]) -> list[str]:
+    """Every old letter, the pairs most often kerned, and marks on letters."""
+    ordered = sorted(chars)
+    # Jamo are left out because a shaper joins them into syllables, which may be new.
+    letters = [c for c in ordered if c.isalnum() and not "\u1100" <= c <= "\u11ff"]
+    marks = [c for c in ordered if unicodedata.category(c) == "Mn"]
+    common = [c for c in _KERNED if c in chars]
+    marked = [base + mark for base in common[::4] for mark in marks[:40]]
+    return [
+        "".join(letters[:_SHAPED_CHARS]),
+        "".join(first + second for first in common for second in common),
+        # A sequence that spells a new character rightly gets the new glyph.
+        *(text for text in marked if added.isdisjoint(unicodedata.normalize("NFC", text) + text)),
+    ]
+
+
+def _shaped(face: Face, text: str) -> list[tuple[int, ...]]:
+    buffer = hb.Buffer()
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    hb.shape(face.shaper, buffer)
+    placed = zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
+    return [(info.codepoint, *position.position) for info, position in placed]
+
+
+def _matches(face: Face, glyph: NewGlyph) -> bool:
+    glyph_id = face.shaper.get_nominal_glyph(ord(glyph.char))
+    if not glyph_id or glyph_id != face.glyph_ids.get(glyph.char):
+        return False
+    if face.advance(glyph.char) != glyph.advance:
+        return False
+    meant, found = path_of(glyph.outline), path_of(Outline())
+    face.shaper.draw_glyph_with_pen(glyph_id, found.getPen())
+    if not found.area:
+        return is_invisible(glyph.char) and not meant.area
+    slack = 1.5 + CURVE_ERROR_EM * face.upem
+    if any(abs(a - b) > slack for a, b in zip(meant.bounds, found.bounds, strict=True)):
+        return False
+    left, bottom, right, top = meant.bounds
+    probes = ((left + u * (right - left), bottom + v * (top - bottom)) for u, v in _PROBES)
+    return all(_agree(meant, found, x, y, slack) for x, y in probes)
+
+
+def _agree(meant: Any, found: Any, x: float, y: float, slack: float) -> bool:
+    """Both have ink at the point, or neither, or it is within rounding of an edge."""
+    if meant.contains((x, y)) == found.contains((x, y)):
+        return True
+    steps = (-slack, -slack / 3, 0, slack / 3, slack)
+    around = [(x + dx, y + dy) for dx in steps for dy in steps]
+    return any(len({path.contains(point) for point in around}) > 1 for path in (meant, found))

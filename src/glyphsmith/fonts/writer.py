@@ -1,0 +1,83 @@
+"""Writes a font with new glyphs after its old ones.
+
+It only appends, so every glyph id that the font's tables mention stays valid. A table that needs no
+edit is copied as bytes. The same input always gives the same bytes: not even the date is changed.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from glyphsmith.errors import FontError
+from glyphsmith.fonts.container import FontFile
+from glyphsmith.fonts.draft import Addition, Draft
+from glyphsmith.fonts.face import Face
+from glyphsmith.fonts.glyph_names import append_post_names
+from glyphsmith.fonts.layout import extend_layout
+from glyphsmith.fonts.limits import MAX_GLYPHS
+from glyphsmith.fonts.mapping import map_characters
+from glyphsmith.fonts.metrics import append_metrics
+from glyphsmith.fonts.overlap import without_overlaps
+from glyphsmith.fonts.postscript import append_cff
+from glyphsmith.fonts.shape import Shape
+from glyphsmith.fonts.side_tables import settle_side_tables
+from glyphsmith.fonts.tables import patched, reading
+from glyphsmith.fonts.truetype import append_truetype
+from glyphsmith.glyph import NewGlyph
+
+# New glyphs by the index of their face.
+Additions = Mapping[int, Sequence[NewGlyph]]
+
+
+@dataclass(frozen=True)
+class Written:
+    data: bytes
+    notes: tuple[str, ...]
+
+
+def check_room(face: Face, count: int) -> None:
+    room = MAX_GLYPHS - face.glyph_count
+    if count > room:
+        raise FontError(
+            f"the font has room for {room:,} more glyphs, not {count:,}: "
+            f"the format holds {MAX_GLYPHS:,} at most"
+        )
+
+
+def write_font(font: FontFile, additions: Additions) -> Written:
+    """With nothing to add, the font comes back as it is."""
+    if not any(additions.values()):
+        return Written(font.data, ())
+    drafts = [_extended(face, additions.get(face.index, ())) for face in font.faces]
+    notes = dict.fromkeys(note for draft in drafts for note in draft.notes)
+    return Written(font.repacked([draft.tables for draft in drafts]), tuple(notes))
+
+
+def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
+    check_room(face, len(glyphs))
+    # In code point order, runs of characters get runs of ids, which keeps `cmap` small.
+    ordered = sorted(glyphs, key=lambda glyph: glyph.char)
+    additions = [
+        Addition(glyph, glyph_id, _stored_shape(face, glyph))
+        for glyph_id, glyph in enumerate(ordered, face.glyph_count)
+    ]
+    draft = Draft(face, additions, dict(face.tables))
+    if not additions:
+        return draft
+    draft.tables["maxp"] = patched(draft.tables["maxp"], 4, "H", draft.glyph_count)
+    with reading("the font"):
+        if face.tables.get("glyf"):
+            append_truetype(draft)
+        else:
+            append_cff(draft)
+        append_metrics(draft)
+        map_characters(draft)
+        append_post_names(draft)
+        settle_side_tables(draft)
+    extend_layout(draft)
+    return draft
+
+
+def _stored_shape(face: Face, glyph: NewGlyph) -> Shape:
+    # Masters must keep the same points, so variable fonts keep their overlaps, as is usual.
+    outline = glyph.outline if "fvar" in face.tables else without_overlaps(glyph.outline)
+    return Shape.of(outline, face.upem, cubic=not face.tables.get("glyf"))
