@@ -1,0 +1,71 @@
+"""Noto Sans and Noto Serif, for shapes of which the font offers nothing."""
+
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import uharfbuzz as hb
+
+from glyphsmith.composition import carving, ink
+from glyphsmith.composition.letters import Letters
+from glyphsmith.composition.lifting import below_neck
+from glyphsmith.composition.marks import CYRILLIC_BREVE, SIDE_CARON, Mark, Place
+from glyphsmith.composition.norms import Figure
+from glyphsmith.fonts.contours import read_outline
+from glyphsmith.outlines.outline import Outline
+
+CAP_HEIGHT, X_HEIGHT, ITALIC_SLANT = 714, 536, 0.2126
+LIGHTEST, HEAVIEST = 100, 900
+_ONLY_ON = {SIDE_CARON: "ľ", CYRILLIC_BREVE: "й"}
+
+
+@cache
+def _face(serif: bool, italic: bool) -> Any:
+    family = "Serif" if serif else "Sans"
+    # Importing the package would load its font registry for nothing.
+    spec = find_spec(f"fontpkg_noto_{family.lower()}")
+    assert spec and spec.origin
+    name = f"Noto{family}{'-Italic' * italic}[wdth,wght].ttf"
+    return hb.Face(hb.Blob.from_file_path(Path(spec.origin).parent / "files" / name))
+
+
+def drawn(char: str, weight: float, serif: bool, italic: bool) -> tuple[Outline, int]:
+    """Upright and in Noto's units, with its advance."""
+    font = hb.Font(_face(serif, italic))
+    font.set_variations({"wght": weight})
+    glyph_id = font.get_nominal_glyph(ord(char))
+    shape = carving.sheared(read_outline(font, glyph_id), -ITALIC_SLANT * italic, X_HEIGHT / 2)
+    return shape, font.get_glyph_h_advance(glyph_id)
+
+
+def stand_in_mark(letters: Letters, mark: Mark, wanted: Figure) -> Outline:
+    """At the wanted size, in the weight that then has the wanted thickness."""
+    has_contrast = letters.has_serifs and letters.bar < 0.7 * letters.stem
+
+    def at(weight: float) -> Outline:
+        char = _ONLY_ON.get(mark) or mark.combining or mark.spacing
+        shape, _ = drawn(char, weight, has_contrast, letters.is_cursive)
+        if mark in _ONLY_ON:
+            shape = max(ink.pieces(shape), key=lambda part: part.bounds.bottom)
+        if mark.joins and mark.place is not Place.SHOULDER:
+            shape = below_neck(shape, CAP_HEIGHT)
+        return carving.sized(shape, wanted.width, wanted.height)
+
+    light, heavy = ink.thickness(at(LIGHTEST)), ink.thickness(at(HEAVIEST))
+    share = (wanted.thickness - light) / (heavy - light) if heavy - light > 1 else 0.4
+    shape = carving.merged(at(LIGHTEST + (HEAVIEST - LIGHTEST) * min(max(share, 0), 1)))
+    if letters.corner_radius > 0.15 and not mark.joins:
+        shape = carving.rounded(shape, letters.corner_radius * 1.4 * wanted.thickness)
+    return fitted(shape, wanted)
+
+
+def fitted(shape: Outline, wanted: Figure) -> Outline:
+    """At the wanted size, and thickened or thinned towards the wanted stroke."""
+    shape = carving.sized(shape, wanted.width, wanted.height)
+    thickness = ink.thickness(shape)
+    # Thinning much would break hairlines. A dot's thickness is only its size.
+    change = min(max(wanted.thickness - thickness, -0.25 * thickness), 0.6 * thickness)
+    if abs(change) < 0.04 * thickness or thickness > 0.45 * min(wanted.width, wanted.height):
+        return shape
+    return carving.sized(carving.emboldened(shape, change, change), wanted.width, wanted.height)
