@@ -22,6 +22,8 @@ def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]
 
 
 def subroutine(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-    """A compiled function that only kernels call, which spares compiling its Python wrapper."""
-    compiler = numba.extending.register_jitable(error_model="numpy", no_cfunc_wrapper=True)
+    """A function for kernels to call. It cannot allocate arrays, and so counts no references."""
+    compiler = numba.extending.register_jitable(
+        error_model="numpy", no_cfunc_wrapper=True, _nrt=False
+    )
     return cast(Callable[Arguments, Result], compiler(function))

@@ -21,8 +21,9 @@ from glyphsmith.outlines.plane import (
     unit,
 )
 
-SHORT_WINDOW, LONG_WINDOW = 2, 5
 SLIGHTEST_TURN = math.radians(17)
+# Inner corners are sharp in nearly every face, so they need little evidence.
+INNER_EVIDENCE = 0.13
 # How far in pixels a restored corner may lie from the rounded one.
 REACH = 1.9
 
@@ -35,28 +36,24 @@ def _turn(ring: Points, index: int, window: int) -> float:
 
 
 @kernel
-def find_corners(ring: Points, sharpness: float) -> Indices:
-    """Outer corners need more evidence in a face of low `sharpness`, where ends are round."""
+def find_corners(ring: Points, outer_evidence: float) -> Indices:
+    """Evidence is about 0.4 for a right angle, 0.2 for half of one, and 0 for an arc."""
     count = len(ring)
-    bend = np.empty(count)
+    turns = np.empty(count)
     for i in range(count):
-        before, after = ring[i] - ring[i - SHORT_WINDOW], ring[i + SHORT_WINDOW - count] - ring[i]
-        bend[i] = 1 - dot(before, after) / math.sqrt(dot(before, before) * dot(after, after))
+        before, after = ring[i] - ring[i - 3], ring[i + 3 - count] - ring[i]
+        turns[i] = 0
+        if abs(cross(before, after)) > math.tan(SLIGHTEST_TURN) * dot(before, after):
+            turns[i] = _turn(ring, i, 2) + _turn(ring, i, 3)
     corners, found = np.empty(count, np.int64), 0
     for i in range(count):
-        if bend[i] < 1 - math.cos(SLIGHTEST_TURN):
+        sign = math.copysign(1.0, turns[i])
+        before = max(turns[i - 1] * sign, turns[i - 2] * sign)
+        after = max(turns[i + 1 - count] * sign, turns[i + 2 - count] * sign)
+        if abs(turns[i]) <= max(before, 0.0) or abs(turns[i]) < after:
             continue
-        if bend[i] <= bend[i - 1] or bend[i] < bend[i + 1 - count]:
-            continue
-        near, far = _turn(ring, i, SHORT_WINDOW), _turn(ring, i, LONG_WINDOW)
-        if near * _turn(ring, (i - 2) % count, SHORT_WINDOW) >= near * near:
-            continue
-        if near * _turn(ring, (i + 2) % count, SHORT_WINDOW) > near * near:
-            continue
-        doubt = 1 - sharpness if near > 0 else 0.25
-        tight = abs(near) > math.radians(40 + 30 * doubt)
-        sudden = abs(near) > (0.56 + 0.18 * doubt) * abs(far) and abs(far) > SLIGHTEST_TURN
-        if tight or sudden:
+        evidence = (_turn(ring, i, 4) - 0.65 * _turn(ring, i, 6)) * sign
+        if evidence > (outer_evidence if sign > 0 else INNER_EVIDENCE):
             corners[found] = i
             found += 1
     return corners[:found]
@@ -101,17 +98,22 @@ def join_sides(sides: Segments, tips: Points, round_ends: bool) -> Segments:
             continue
         a, b = sides[this, 3], sides[following, 0]
         arriving, leaving = (
-            _heading(sides, this, np.int64(2)),
-            _heading(sides, following, np.int64(0)),
+            _heading(sides, this, 2),
+            _heading(sides, following, 0),
         )
         sine = cross(arriving, leaving) + 1e-9
         ahead, behind = cross(b - a, leaving) / sine, cross(arriving, b - a) / sine
         meeting = a + arriving * ahead
+        # Level and upright sides must stay exactly so.
+        meeting = complex(
+            b.real if leaving.real == 0 else meeting.real,
+            b.imag if leaving.imag == 0 else meeting.imag,
+        )
         reach = REACH if dot(arriving, leaving) < -0.3 else 0.75 * REACH
         if (
             length(meeting - tip) < reach
-            and ahead > -_slack(sides, this, np.int64(2))
-            and behind > -_slack(sides, following, np.int64(0))
+            and ahead > -_slack(sides, this, 2)
+            and behind > -_slack(sides, following, 0)
         ):
             a = b = meeting
         elif dot(arriving, leaving) < -0.3:
@@ -127,8 +129,8 @@ def join_sides(sides: Segments, tips: Points, round_ends: bool) -> Segments:
             a = b = a + arriving * max(0.0, dot(tip - a, arriving))
         elif not is_line(sides, this):
             a = b = b - leaving * max(0.0, dot(b - tip, leaving))
-        _move_end(sides, this, np.int64(3), a)
-        _move_end(sides, following, np.int64(0), b)
+        _move_end(sides, this, 3, a)
+        _move_end(sides, following, 0, b)
 
     closed, total = np.empty((2 * count, 4), np.complex128), 0
     for this in range(count):
@@ -139,7 +141,7 @@ def join_sides(sides: Segments, tips: Points, round_ends: bool) -> Segments:
         a, b = sides[this, 3], sides[following, 0]
         if a != b:
             closed[total, 0], closed[total, 3] = a, b
-            closed[total, 1] = a + _heading(sides, this, np.int64(2)) * caps[this]
-            closed[total, 2] = b - _heading(sides, following, np.int64(0)) * caps[this]
+            closed[total, 1] = a + _heading(sides, this, 2) * caps[this]
+            closed[total, 2] = b - _heading(sides, following, 0) * caps[this]
             total += 1
     return closed[:total]

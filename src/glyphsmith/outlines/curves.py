@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from glyphsmith.outlines.compiled import subroutine
 from glyphsmith.outlines.plane import Points, cross, cubic_handles, dot, length, point_at, unit
 
-SAMPLES = 12
-# Rows 0 to 3 hold the normal equations, row 4 a gradient, and row 5 the samples' parameters.
-WORKSPACE = (6, SAMPLES)
+SAMPLES = 10
+# Rows 0 to 3 hold the normal equations, and row 4 the samples' parameters.
+WORKSPACE = (5, SAMPLES)
 Workspace = NDArray[np.float64]
 
 
@@ -31,23 +31,25 @@ def _measure(
     error = 0.0
     for sample in range(samples):
         point = run[first + int((sample + 0.5) * (last - first) / samples + 0.5)]
-        t = work[5, sample]
+        t = work[4, sample]
         s = 1 - t
         velocity = ((b - a) * (s * s) + (c - b) * (2 * s * t) + (d - c) * (t * t)) * 3
         slide = dot(point - point_at(a, b, c, d, t), velocity) / (dot(velocity, velocity) + 1e-9)
-        t = work[5, sample] = min(1.0, max(0.0, t + slide))
+        t = work[4, sample] = min(1.0, max(0.0, t + slide))
         s = 1 - t
         along = unit((b - a) * (s * s) + (c - b) * (2 * s * t) + (d - c) * (t * t))
         miss = point - point_at(a, b, c, d, t)
         error += dot(miss, miss)
-        work[4, 0] = 3 * s * s * t * cross(along, leaving)
-        work[4, 1] = 3 * s * s * t * dot(along, leaving)
-        work[4, 2] = 3 * s * t * t * cross(along, arriving)
-        work[4, 3] = 3 * s * t * t * dot(along, arriving)
-        work[4, 4] = cross(along, miss)
+        gradient = (
+            3 * s * s * t * cross(along, leaving),
+            3 * s * s * t * dot(along, leaving),
+            3 * s * t * t * cross(along, arriving),
+            3 * s * t * t * dot(along, arriving),
+            cross(along, miss),
+        )
         for row in range(4):
             for column in range(5):
-                work[row, column] += work[4, row] * work[4, column]
+                work[row, column] += gradient[row] * gradient[column]
     return error / samples
 
 
@@ -79,11 +81,11 @@ def fit_curve(
     b, c = a + leaving * reach, d - arriving * reach
     samples = min(SAMPLES, last - first)
     for sample in range(samples):
-        work[5, sample] = (sample + 0.5) / samples
+        work[4, sample] = (sample + 0.5) / samples
     error = 0.0
     for step in range(3):
         error = _measure(run, first, last, (a, b, c, d), leaving, arriving, work)
-        if step == 2 or error > 9:
+        if step == 2 or error > (9 if step == 0 else 1) or error < 0.002:
             break
         work[0, 0] += 0.01
         work[2, 2] += 0.01

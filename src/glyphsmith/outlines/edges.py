@@ -5,14 +5,14 @@ ridges are first darkened until they show, then narrowed again to the width that
 """
 
 import math
+from functools import cache
 from typing import cast
 
 import numpy as np
-from contourpy import contour_generator
-from numpy.typing import NDArray
+from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
 
 from glyphsmith.outlines.compiled import kernel, subroutine
-from glyphsmith.outlines.plane import STEP, Image, Indices, Points, cross, length, unit
+from glyphsmith.outlines.plane import STEP, Floats, Image, Indices, Points, cross, length, unit
 
 MARGIN = 3
 FAINTEST_HAIRLINE = 0.16
@@ -27,9 +27,20 @@ def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
     coverage[MARGIN:-MARGIN, MARGIN:-MARGIN] = image[::-1]
     darkened = coverage.copy()
     _darken_hairlines(coverage, darkened)
+    # contourpy's factory function spends longer on masked arrays than on contours.
+    generator = SerialContourGenerator(
+        *_grid(*darkened.shape),
+        darkened,
+        None,
+        corner_mask=False,
+        quad_as_tri=False,
+        line_type=LineType.ChunkCombinedOffset,
+        fill_type=FillType.OuterOffset,
+        z_interp=ZInterp.Linear,
+    )
     # Just off one half, so that no pixel of a drawn image lies exactly on the level.
-    lines = contour_generator(z=darkened, line_type="ChunkCombinedOffset").lines(0.4999)
-    (vertices,), (offsets,) = cast(tuple[list[NDArray[np.float64] | None], list[Indices]], lines)
+    lines = generator.lines(0.4999)
+    (vertices,), (offsets,) = cast(tuple[list[Floats | None], list[Indices]], lines)
     if vertices is None:
         return np.empty(0, np.complex128), np.zeros(1, np.int64)
     # A step between vertices is at most a pixel's diagonal.
@@ -40,8 +51,14 @@ def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
     return points + _narrowing(coverage, points, starts) + (0.5 - MARGIN) * (1 + 1j), starts
 
 
+@cache
+def _grid(height: int, width: int) -> tuple[Floats, Floats]:
+    y, x = np.indices((height, width), np.float64)
+    return x, y
+
+
 @kernel
-def _darken_hairlines(coverage: NDArray[np.float64], darkened: NDArray[np.float64]) -> None:
+def _darken_hairlines(coverage: Floats, darkened: Floats) -> None:
     for y in range(2, coverage.shape[0] - 2):
         for x in range(2, coverage.shape[1] - 2):
             peak = coverage[y, x]
@@ -95,7 +112,7 @@ def _resample(
 
 
 @subroutine
-def _coverage_at(coverage: NDArray[np.float64], point: complex) -> float:
+def _coverage_at(coverage: Floats, point: complex) -> float:
     x, y = math.floor(point.real), math.floor(point.imag)
     if x < 0 or y < 0 or x + 1 >= coverage.shape[1] or y + 1 >= coverage.shape[0]:
         return 0.0
@@ -106,7 +123,7 @@ def _coverage_at(coverage: NDArray[np.float64], point: complex) -> float:
 
 
 @kernel
-def _narrowing(coverage: NDArray[np.float64], points: Points, starts: Indices) -> Points:
+def _narrowing(coverage: Floats, points: Points, starts: Indices) -> Points:
     """How far each point must move for a thin stroke to be as wide as its ink."""
     moves = np.empty(len(points), np.complex128)
     for ring in range(len(starts) - 1):

@@ -14,8 +14,8 @@ from glyphsmith.outlines.knots import (
     FREE,
     INDEX,
     KIND,
+    LINE,
     LINE_END,
-    LINE_FROM,
     LINE_START,
     POINT,
     SPARE,
@@ -24,15 +24,18 @@ from glyphsmith.outlines.knots import (
     add_knot,
     crest_middle,
     fit_line,
+    flatness,
     local_edge,
     straight_stretches,
     sum_moments,
 )
 from glyphsmith.outlines.plane import (
     STEP,
+    Floats,
     Indices,
     Points,
     Segments,
+    cross,
     dot,
     is_line,
     length,
@@ -42,17 +45,23 @@ from glyphsmith.outlines.plane import (
 # Points on each side of a corner that rasterising has rounded.
 ROUNDED = 2
 # What one stored point is worth, in squared pixels of error along a pixel of edge.
-POINT_PRICE = 0.22
+POINT_PRICE = 0.12
 # In points: the price of a curve that passes an extreme without a point on it.
 SKIPPED_EXTREME = 2.5
+# In points for each pixel of length and of wobble: the reward for keeping a level or upright stem straight.
+STEM_REWARD = 1.0
+# In points: the price of a curve that bends both ways, which is more often wobble than design.
+INFLECTION = 2.5
 
 
 @subroutine
 def _place_knots(
-    run: Points, moments: Moments, closed: bool, wobble: float, kinds: Indices, places: Points
-) -> int:
+    run: Points, moments: Moments, closed: bool, wobble: float, kinds: Indices, places: Points,
+    stretches: Indices, prices: Floats,
+) -> int:  # fmt: skip
+    """Also sets the price of each straight stretch."""
     last = len(run) - 1
-    count = add_extremes(run, 0.2 + wobble, kinds, places, np.int64(0))
+    count = add_extremes(run, 0.2 + wobble, kinds, places, 0)
     for index in (0, last):
         point, direction = local_edge(run, index)
         if closed:
@@ -60,53 +69,75 @@ def _place_knots(
         kind = EXTREME if closed else FREE
         count = add_knot(kinds, places, count, index, kind, index, point, direction)
 
-    stretches = np.empty((len(run), 2), np.int64)
-    for stretch in range(straight_stretches(run, moments, wobble, stretches)):
+    found = straight_stretches(run, moments, wobble, stretches)
+    for stretch in range(found):
+        stretches[stretch, 2] = 0
         start, end = stretches[stretch, 0], stretches[stretch, 1]
-        centre, direction, _ = fit_line(run, moments, start, end, wobble)
+        # Where a line gives way to a curve is uncertain, so each end gets a choice of two.
+        inset = min((end - start) // 4 + 1, 12)
+        inner_start, inner_end = start + inset * (start > 0), end - inset * (end < last)
+        trusted_start, trusted_end = (start + inner_start) // 2, (end + inner_end) // 2
+        centre, direction, error = fit_line(run, moments, trusted_start, trusted_end, wobble)
         if closed and direction.imag != 0 and (start == 0 or end == last):
             continue
-        for index in (start, end):
+        reward = STEM_REWARD * wobble * flatness(moments, trusted_start, trusted_end, direction)
+        if direction.real * direction.imag != 0:
+            reward /= 8
+        stretches[stretch, 2] = reward > STEM_REWARD * wobble / 2
+        prices[stretch] = 1 + (error / POINT_PRICE - reward) * (end - start) * STEP
+        for choice in range(4):
+            index = (start, inner_start, inner_end, end)[choice]
+            if (choice == 1 and index == start) or (choice == 2 and index == end):
+                continue
             point = centre + direction * dot(run[index] - centre, direction)
-            kind = LINE_START if index == start else LINE_END
-            count = add_knot(kinds, places, count, index, kind, start, point, direction)
+            kind = LINE_START if choice < 2 else LINE_END
+            count = add_knot(kinds, places, count, index, kind, stretch, point, direction)
 
     previous, heading = 0, unit(run[2] - run[0])
     for index in range(3, last - 2):
         direction = unit(run[index + 1] - run[index - 1])
         if index - previous > 30 or (index - previous > 2 and dot(direction, heading) < 0.8):
             previous, heading = index, direction
-            point, direction = local_edge(run, index)
-            count = add_knot(kinds, places, count, index, np.int64(SPARE), index, point, direction)
+            on_stem = False
+            for stretch in range(found):
+                if stretches[stretch, 2] and stretches[stretch, 0] < index < stretches[stretch, 1]:
+                    on_stem = True
+            if not on_stem:
+                point, direction = local_edge(run, index)
+                count = add_knot(kinds, places, count, index, SPARE, index, point, direction)
     return count
 
 
 @subroutine
 def _cheapest_chain(
-    run: Points, moments: Moments, wobble: float, kinds: Indices, places: Points, count: int,
-    work: Workspace, segments: Segments, total: int,
+    run: Points, wobble: float, kinds: Indices, places: Points, count: int,
+    prices: Floats, chain: tuple[Floats, Indices, Indices, Points], work: Workspace, segments: Segments,
+    total: int,
 ) -> int:  # fmt: skip
     """Appends the chain to `segments`, and returns their new total."""
-    costs, parents = np.empty(count), np.empty(count, np.int64)
-    handles = np.empty((count, 2), np.complex128)
+    costs, parents, misses, handles = chain
     best = count - 1
     for end in range(count):
         last, d = kinds[end, INDEX], places[end, POINT]
         costs[end], parents[end] = 0.0 if last == 0 else np.inf, -1
         if kinds[end, KIND] == LINE_END:
-            first = kinds[end, LINE_FROM]
-            error = fit_line(run, moments, first, last, wobble)[2] * (last - first) * STEP
             for start in range(end):
-                if kinds[start, INDEX] == first and kinds[start, KIND] == LINE_START:
-                    costs[end], parents[end] = costs[start] + 1 + error / POINT_PRICE, start
-                    handles[end, 0], handles[end, 1] = places[start, POINT], d
-        skipped, misses = 0.0, 0
-        for start in range(end - 1, -1, -1):
+                if kinds[start, KIND] == LINE_START and kinds[start, LINE] == kinds[end, LINE]:
+                    cost = costs[start] + prices[kinds[end, LINE]]
+                    if cost < costs[end]:
+                        costs[end], parents[end] = cost, start
+                        handles[end, 0], handles[end, 1] = places[start, POINT], d
+        # Longest first: a long curve that fits rules out the short ones without trying them.
+        misses[end] = 0
+        for start in range(end):
             first, a = kinds[start, INDEX], places[start, POINT]
-            floor = costs[start] + skipped + 2
-            if kinds[start, KIND] == EXTREME and last - first > 3:
-                skipped += SKIPPED_EXTREME
-            if last == first or floor >= costs[end]:
+            if last == first or (misses[start] >= 2 and start < end - 4):
+                continue
+            floor = costs[start] + 2
+            for passed in range(start + 1, end):
+                if kinds[passed, KIND] == EXTREME and first + 3 < kinds[passed, INDEX] < last - 3:
+                    floor += SKIPPED_EXTREME
+            if floor >= costs[end]:
                 continue
             b, c, error, control, quadratic_error = fit_curve(
                 run, first, last, a, d, places[start, DIRECTION], places[end, DIRECTION],
@@ -114,9 +145,12 @@ def _cheapest_chain(
             )  # fmt: skip
             # Knots near a run's end or each other must still connect, however badly.
             error = min(error, 50.0)
-            rate, excused = (last - first) * STEP / POINT_PRICE, 0.4 * wobble * wobble
+            span = (last - first) * STEP
+            rate, excused = (span + 3) / POINT_PRICE, 0.5 * wobble * wobble * min(1.0, span / 30)
             # TrueType needs more points for a cubic the further it is from being quadratic.
             extra = 1.0 if length(d - a + (b - c) * 3) < 18 else 1.7
+            if cross(b - a, c - b) * cross(c - b, d - c) < 0:
+                extra += INFLECTION
             cost = floor + extra + max(0.1 * error, error - excused) * rate
             quadratic_cost = floor + max(0.1 * quadratic_error, quadratic_error - excused) * rate
             if quadratic_cost < cost:
@@ -124,9 +158,7 @@ def _cheapest_chain(
             if cost < costs[end]:
                 costs[end], parents[end] = cost, start
                 handles[end, 0], handles[end, 1] = b, c
-            misses += error > 0.5
-            if misses == 2:
-                break
+            misses[start] = misses[start] + 1 if error > 0.3 else 0
     for end in range(count):
         if kinds[end, INDEX] == len(run) - 1 and costs[end] < costs[best]:
             best = end
@@ -156,7 +188,7 @@ def _close_seam(segments: Segments, total: int) -> int:
                 index > last - 2 and here.imag == old_end
             ):
                 segments[index, point] = complex(here.real, level)
-    if is_line(segments, np.int64(0)) and is_line(segments, last):
+    if is_line(segments, 0) and is_line(segments, last):
         segments[0, 0] = segments[0, 1] = segments[last, 0]
         return last
     if is_line(segments, last):
@@ -172,8 +204,11 @@ def fit_ring(ring: Points, corners: Indices, wobble: float) -> tuple[Segments, P
     size, closed = len(ring), len(corners) == 0
     segments, tips = np.empty((size, 4), np.complex128), np.empty(size, np.complex128)
     points, moments = np.empty(2 * size + 1, np.complex128), np.empty((size + 2, 5))
-    kinds, places = np.empty((2 * size, 3), np.int64), np.empty((2 * size, 2), np.complex128)
-    work = np.empty(WORKSPACE)
+    kinds, places = np.empty((3 * size, 3), np.int64), np.empty((3 * size, 2), np.complex128)
+    work, prices = np.empty(WORKSPACE), np.empty(size)
+    stretches = np.empty((size + 1, 3), np.int64)
+    parents, misses = np.empty(3 * size, np.int64), np.empty(3 * size, np.int64)
+    chain = np.empty(3 * size), parents, misses, np.empty((3 * size, 2), np.complex128)
     top = size // 2
     for i in range(2 * size + 1):
         points[i] = ring[i % size]
@@ -193,7 +228,7 @@ def fit_ring(ring: Points, corners: Indices, wobble: float) -> tuple[Segments, P
         run = points[first + trim : last + 1 - trim]
         end = len(run) - 1
         sum_moments(run, moments)
-        centre, direction, error = fit_line(run, moments, np.int64(0), end, wobble)
+        centre, direction, error = fit_line(run, moments, 0, end, wobble)
         if end < 4:
             # Too few points are left to have a direction, so take it from corner to corner.
             chord = points[last] - points[first]
@@ -201,15 +236,15 @@ def fit_ring(ring: Points, corners: Indices, wobble: float) -> tuple[Segments, P
             if min(abs(direction.real), abs(direction.imag)) < 0.15 + wobble:
                 direction = complex(round(direction.real), round(direction.imag))
                 direction = direction if length(direction) == 1 else unit(chord)
-        if not closed and (end < 4 or error * end * STEP < POINT_PRICE):
+        if not closed and (end < 4 or error * end * STEP < 2.5 * POINT_PRICE):
             for point in range(4):
                 along = dot(run[0 if point < 2 else end] - centre, direction)
                 segments[total, point] = centre + direction * along
             total += 1
         else:
-            count = _place_knots(run, moments, closed, wobble, kinds, places)
+            count = _place_knots(run, moments, closed, wobble, kinds, places, stretches, prices)
             total = _cheapest_chain(
-                run, moments, wobble, kinds, places, count, work, segments, total
+                run, wobble, kinds, places, count, prices, chain, work, segments, total
             )
         if closed:
             total = _close_seam(segments, total)

@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphsmith.outlines.compiled import subroutine
-from glyphsmith.outlines.plane import STEP, Indices, Points, dot, length, unit
+from glyphsmith.outlines.plane import STEP, Indices, Points, cross, dot, length, unit
 
-# Columns of a knot's integer row: its index in the run, its kind, and for the end of a line the
-# index of that line's start.
-INDEX, KIND, LINE_FROM = 0, 1, 2
+# Columns of a knot's integer row: its index in the run, its kind, and which straight stretch it
+# ends, if any.
+INDEX, KIND, LINE = 0, 1, 2
 SPARE, EXTREME, LINE_START, LINE_END, FREE = 0, 1, 2, 3, 4
 # Columns of its complex row.
 POINT, DIRECTION = 0, 1
 SHORTEST_LINE = 7
-# Running sums of 1, x, y, x², xy and y², which fit a line to any stretch in constant time.
+# Running sums of x, y, x², xy and y², which fit a line to any stretch in constant time.
 Moments = NDArray[np.float64]
 
 
@@ -69,8 +69,17 @@ def fit_line(
 
 
 @subroutine
+def flatness(moments: Moments, first: int, last: int, direction: complex) -> float:
+    """From 1 for a straight stretch to 0 for one that is part of a bowl."""
+    quarter = (last - first) // 4
+    offset = _spread(moments, first + quarter, last - quarter)[0] - _spread(moments, first, last)[0]
+    curvature = 32 * abs(cross(direction, offset)) / ((last - first) * STEP) ** 2
+    return max(0.0, 1 - 70 * curvature)
+
+
+@subroutine
 def add_knot(
-    kinds: Indices, places: Points, count: int, index: int, kind: int, line_from: int,
+    kinds: Indices, places: Points, count: int, index: int, kind: int, line: int,
     point: complex, direction: complex,
 ) -> int:  # fmt: skip
     """Inserts in order of index, and returns the new count."""
@@ -81,7 +90,7 @@ def add_knot(
         for column in range(2):
             places[slot, column] = places[slot - 1, column]
         slot -= 1
-    kinds[slot, INDEX], kinds[slot, KIND], kinds[slot, LINE_FROM] = index, kind, line_from
+    kinds[slot, INDEX], kinds[slot, KIND], kinds[slot, LINE] = index, kind, line
     places[slot, POINT], places[slot, DIRECTION] = point, direction
     return count + 1
 
@@ -111,9 +120,12 @@ def local_edge(run: Points, index: int) -> tuple[complex, complex]:
 
 @subroutine
 def straight_stretches(run: Points, moments: Moments, wobble: float, stretches: Indices) -> int:
-    """Fills `stretches` with (first, last), longest first and never overlapping; counts them."""
+    """Fills `stretches` with (first, last), longest first and never overlapping; counts them.
+
+    Its third column is scratch space.
+    """
     count = len(run)
-    reach = np.empty(count, np.int64)
+    reach = stretches[:, 2]
     last = 0
     for first in range(count):
         last = max(last, first)
@@ -180,8 +192,6 @@ def add_extremes(run: Points, prominence: float, kinds: Indices, places: Points,
                 index = crest_middle(run, crest, outward)
                 point, direction = local_edge(run, index)
                 along = outward * (1j if dot(direction, outward * 1j) > 0 else -1j)
-                count = add_knot(
-                    kinds, places, count, index, np.int64(EXTREME), index, point, along
-                )
+                count = add_knot(kinds, places, count, index, EXTREME, index, point, along)
                 valley, crest = height, -1
     return count

@@ -13,6 +13,7 @@ from glyphsmith.outlines.compiled import subroutine
 
 Points = NDArray[np.complex128]
 Segments = NDArray[np.complex128]
+Floats = NDArray[np.float64]
 Indices = NDArray[np.int64]
 Image = NDArray[np.float32]
 

@@ -25,4 +25,9 @@ class StrokeRules:
     @property
     def snap_reach(self) -> float:
         """How far an edge may be moved to agree with another."""
-        return 0.7 * self.regularity
+        return 0.45 * self.regularity
+
+    @property
+    def corner_evidence(self) -> float:
+        """How sudden an outer turn must be to count as a corner."""
+        return 0.48 - 0.36 * self.sharpness

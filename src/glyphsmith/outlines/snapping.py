@@ -7,20 +7,18 @@ them. Vertical edges get the same treatment with the glyph turned a quarter.
 """
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphsmith.outlines.compiled import kernel, subroutine
-from glyphsmith.outlines.plane import Segments, is_line
+from glyphsmith.outlines.plane import Floats, Segments, is_line
 
-Floats = NDArray[np.float64]
 # Columns of a level's row. It faces up (1) when the ink is below it, and down (-1) otherwise.
-HEIGHT, FACING, LEFT, RIGHT, WEIGHT, TARGET = range(6)
+HEIGHT, FACING, LEFT, RIGHT, WEIGHT, TARGET, MERGED, SETTLED = range(8)
 WIDEST_STEM = 30.0
 
 
 @kernel
 def find_levels(segments: Segments) -> Floats:
-    levels, count = np.empty((2 * len(segments), 6)), 0
+    levels, count = np.empty((2 * len(segments), 8)), 0
     for index in range(len(segments)):
         line = is_line(segments, index)
         for side in range(1 if line else 2):
@@ -35,6 +33,7 @@ def find_levels(segments: Segments) -> Floats:
                 count += 1
                 levels[row, HEIGHT] = levels[row, TARGET] = a.imag
                 levels[row, FACING], levels[row, WEIGHT] = facing, 0
+                levels[row, MERGED] = levels[row, SETTLED] = 0
                 levels[row, LEFT] = levels[row, RIGHT] = a.real
             levels[row, LEFT] = min(levels[row, LEFT], min(a.real, b.real))
             levels[row, RIGHT] = max(levels[row, RIGHT], max(a.real, b.real))
@@ -66,23 +65,22 @@ def _nearest(value: float, choices: Floats, reach: float) -> float:
 
 
 @subroutine
-def _retarget(levels: Floats, settled: Floats, row: int, target: float) -> None:
+def _retarget(levels: Floats, row: int, target: float) -> None:
     """Moves a level, with all that were merged with it."""
     old = levels[row, TARGET]
     for other in range(len(levels)):
         if levels[other, TARGET] == old and levels[other, FACING] == levels[row, FACING]:
-            levels[other, TARGET], settled[other] = target, 1
+            levels[other, TARGET], levels[other, SETTLED] = target, 1
 
 
 @subroutine
 def _merge(levels: Floats, reach: float) -> None:
-    merged = np.empty(len(levels))
-    for row in range(len(levels)):
-        merged[row] = 0
     while True:
         anchor = -1
         for row in range(len(levels)):
-            if not merged[row] and (anchor < 0 or levels[row, WEIGHT] > levels[anchor, WEIGHT]):
+            if not levels[row, MERGED] and (
+                anchor < 0 or levels[row, WEIGHT] > levels[anchor, WEIGHT]
+            ):
                 anchor = row
         if anchor < 0:
             return
@@ -91,13 +89,18 @@ def _merge(levels: Floats, reach: float) -> None:
             near = abs(levels[row, HEIGHT] - levels[anchor, HEIGHT]) <= reach
             # A round extreme overshoots a flat edge on purpose.
             alike = (levels[row, WEIGHT] < 1) == (levels[anchor, WEIGHT] < 1)
-            if near and alike and not merged[row] and levels[row, FACING] == levels[anchor, FACING]:
-                merged[row] = -1
+            if (
+                near
+                and alike
+                and not levels[row, MERGED]
+                and levels[row, FACING] == levels[anchor, FACING]
+            ):
+                levels[row, MERGED] = -1
                 moment += levels[row, HEIGHT] * levels[row, WEIGHT]
                 weight += levels[row, WEIGHT]
         for row in range(len(levels)):
-            if merged[row] < 0:
-                merged[row], levels[row, TARGET] = 1, moment / weight
+            if levels[row, MERGED] < 0:
+                levels[row, MERGED], levels[row, TARGET] = 1, moment / weight
 
 
 @kernel
@@ -106,25 +109,22 @@ def snap_levels(
 ) -> None:
     """Moves points by at most about `reach` pixels, in place."""
     _merge(levels, reach)
-    settled = np.empty(len(levels))
-    for row in range(len(levels)):
-        settled[row] = 0
     for row in range(len(levels)):
         height = _nearest(levels[row, TARGET], heights, reach)
-        if height == height:
-            _retarget(levels, settled, row, height)
+        if height == height and levels[row, WEIGHT] > 1:
+            _retarget(levels, row, height)
     for row in range(len(levels)):
         other = _opposite(levels, row)
-        if settled[row] or other < 0:
+        if levels[row, SETTLED] or other < 0:
             continue
         facing = levels[row, FACING]
         width = (levels[row, TARGET] - levels[other, TARGET]) * facing
-        stem = _nearest(width, stems, min(1.5 * reach, 0.3 * width))
+        stem = _nearest(width, stems, min(1.2 * reach, 0.3 * width))
         if stem == stem:
-            if not settled[other]:
+            if not levels[other, SETTLED]:
                 target = levels[other, TARGET] - facing * (stem - width) / 2
-                _retarget(levels, settled, other, target)
-            _retarget(levels, settled, row, levels[other, TARGET] + facing * stem)
+                _retarget(levels, other, target)
+            _retarget(levels, row, levels[other, TARGET] + facing * stem)
 
     for index in range(len(segments)):
         for point in range(4):

@@ -45,7 +45,7 @@ def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
     contours = []
     for first, end in pairwise(starts.tolist()):
         ring = points[first:end]
-        sides, tips = fit_ring(ring, find_corners(ring, rules.sharpness), rules.wobble)
+        sides, tips = fit_ring(ring, find_corners(ring, rules.corner_evidence), rules.wobble)
         contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
     return contours
 
