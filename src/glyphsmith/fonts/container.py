@@ -30,6 +30,7 @@ _SIGNATURES = {
     b"wOFF": Container.WOFF,
     b"wOF2": Container.WOFF2,
 }
+_BITMAPS = ("EBDT", "bdat", "CBDT", "sbix")
 _SHORTEST_TABLES = {"head": 54, "maxp": 6, "cmap": 4, "hhea": 36, "hmtx": 4}
 
 
@@ -84,4 +85,6 @@ def _checked(face: Face) -> Face:
         raise FontError("the font is damaged: its head or maxp table is invalid")
     if tables.get("glyf"):
         limits.check_composites(tables, glyph_offsets(tables))
+    if tables.keys() & _BITMAPS and not any(map(face.outline, face.glyph_ids)):
+        raise FontError("the font's characters are bitmaps: it has no outlines to extend")
     return face

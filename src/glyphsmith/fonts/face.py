@@ -5,7 +5,7 @@ to one placeholder. `chars` and `reference_chars` are what is really there.
 """
 
 import unicodedata
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from functools import cached_property
 from string import ascii_letters
@@ -34,6 +34,15 @@ def is_invisible(char: str) -> bool:
         or char in _FILLERS
         or "VARIATION SELECTOR" in unicodedata.name(char, "")
     )
+
+
+def _letter_of(char: str) -> str:
+    parts = unicodedata.normalize("NFKD", char.casefold())
+    return "".join(part for part in parts if not unicodedata.combining(part))
+
+
+def _accented(chars: list[str]) -> list[str]:
+    return [char for char in chars if _letter_of(char) != char.casefold()]
 
 
 class Face:
@@ -95,9 +104,15 @@ class Face:
         # Copies of one shape have equal boxes, so few outlines need to be compared.
         glyph_ids = {self.glyph_ids[char] for char in suspects}
         shapes = {glyph_id: self._fingerprint(glyph_id) for glyph_id in glyph_ids}
-        shares = Counter(shapes[self.glyph_ids[char]] for char in suspects)
+        sharers = defaultdict(list)
+        for char in suspects:
+            sharers[shapes[self.glyph_ids[char]]].append(char)
         return frozenset(
-            char for char in suspects if shares[shapes[self.glyph_ids[char]]] >= PLACEHOLDER_SHARE
+            char
+            for group in sharers.values()
+            # A font of plain capitals may use one shape for A, a, À and á. The A is still an A.
+            for char in (group if len(set(map(_letter_of, group))) > 4 else _accented(group))
+            if len(group) >= PLACEHOLDER_SHARE
         )
 
     @cached_property

@@ -1,4 +1,4 @@
-"""Names for new glyphs. Text copied from a PDF is read back through them, so they follow the AGL."""
+"""Names for new glyphs. They follow the AGL, since text in a PDF is read back through them."""
 
 import struct
 from collections.abc import Iterable, Sequence

@@ -1,4 +1,4 @@
-"""Brings new glyphs into the font's layout rules: glyph classes, kerning and mark attachment.
+"""Brings new glyphs into the font's layout rules: kerning, mark attachment and glyph classes.
 
 Rules gain glyphs and never lose or change any, so old text is set as before.
 """
@@ -6,24 +6,32 @@ Rules gain glyphs and never lose or change any, so old text is set as before.
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from fontTools.ttLib import newTable
+from fontTools.ttLib.tables import otTables
+
 from glyphsmith.errors import FontError
+from glyphsmith.fonts.attachment import Likeness, find_likenesses, inherit_anchors
 from glyphsmith.fonts.draft import Draft
-from glyphsmith.fonts.kerning import find_heirs, inherit_kern_table, inherit_positioning
-from glyphsmith.fonts.tables import parse, reading
+from glyphsmith.fonts.kerning import Heirs, find_heirs, inherit_kern_table, inherit_positioning
+from glyphsmith.fonts.mark_lookups import attach_new_marks
+from glyphsmith.fonts.mark_places import is_mark, is_thai, place_of
+from glyphsmith.fonts.tables import id_of, name_of, parse, reading
 
 _BASE, _MARK = 1, 3
 
 
 def extend_layout(draft: Draft) -> None:
-    heirs = find_heirs(draft)
+    heirs, likenesses, loose_marks = find_heirs(draft), [], []
     if heirs and "kern" in draft.tables:
         with _if_readable(draft, "kern"):
             inherit_kern_table(draft, heirs)
-    if heirs and "GPOS" in draft.tables:
-        with _if_readable(draft, "GPOS"):
-            font = parse(draft.tables, "GPOS")
-            if inherit_positioning(font["GPOS"].table, heirs):
-                draft.tables["GPOS"] = font["GPOS"].compile(font)
+    with _if_readable(draft, "GPOS"):
+        likenesses = find_likenesses(draft)
+        loose_marks = _loose_marks(draft, likenesses)
+        _extend_positioning(draft, heirs, likenesses, loose_marks)
+    if loose_marks or "GDEF" in draft.tables:
+        with _if_readable(draft, "GDEF"):
+            _classify(draft, likenesses, from_scratch=bool(loose_marks))
 
 
 @contextmanager
@@ -33,3 +41,71 @@ def _if_readable(draft: Draft, tag: str) -> Iterator[None]:
             yield
     except FontError as error:
         draft.notes.append(f"{error}, so it was copied and does not cover new glyphs.")
+
+
+def _loose_marks(draft: Draft, likenesses: list[Likeness]) -> list[str]:
+    """New marks that need lookups of their own."""
+    settled = {likeness.addition.glyph.char for likeness in likenesses}
+    marks = [char for char in draft.by_char if place_of(char) and char not in settled]
+    if marks and "GPOS" not in draft.tables and _relies_on_shaper(draft):
+        draft.notes.append(
+            "The font leaves its marks for the shaper to place, and anchors would turn that off, "
+            "so new marks have none."
+        )
+        return []
+    return marks
+
+
+def _relies_on_shaper(draft: Draft) -> bool:
+    """Shapers place marks by guesswork in a font with no GPOS at all, except in Thai."""
+    face = draft.face
+    return any(is_mark(char) and (face.advance(char) or not is_thai(char)) for char in face.chars)
+
+
+def _extend_positioning(
+    draft: Draft, heirs: Heirs, likenesses: list[Likeness], loose_marks: list[str]
+) -> None:
+    present = "GPOS" in draft.tables
+    if not (loose_marks or (present and (heirs or likenesses))):
+        return
+    font = parse(draft.tables, "GPOS") if present else parse(draft.tables)
+    kerned = present and inherit_positioning(font["GPOS"].table, heirs)
+    if likenesses:
+        inherit_anchors(font["GPOS"].table, draft, likenesses)
+    if loose_marks:
+        attach_new_marks(font, draft, loose_marks)
+    if kerned or likenesses or loose_marks:
+        draft.tables["GPOS"] = font["GPOS"].compile(font)
+
+
+def _classify(draft: Draft, likenesses: list[Likeness], *, from_scratch: bool) -> None:
+    if "GDEF" in draft.tables:
+        font = parse(draft.tables, "GDEF")
+    else:
+        font = parse(draft.tables)
+        font["GDEF"] = newTable("GDEF")
+        font["GDEF"].table = otTables.GDEF()
+        font["GDEF"].table.Version = 0x00010000
+    gdef = font["GDEF"].table
+    if not getattr(gdef, "GlyphClassDef", None):
+        if not from_scratch:
+            return
+        # What a shaper assumes when a font does not say.
+        gdef.GlyphClassDef = otTables.GlyphClassDef()
+        gdef.GlyphClassDef.classDefs = {
+            name_of(glyph_id): _MARK if is_mark(char) else _BASE
+            for char, glyph_id in draft.face.glyph_ids.items()
+        }
+    for addition in draft.additions:
+        gdef.GlyphClassDef.classDefs[addition.key] = _MARK if addition.is_mark else _BASE
+    # Lookups see only the marks of their own class or set.
+    classes = getattr(getattr(gdef, "MarkAttachClassDef", None), "classDefs", {})
+    sets = getattr(getattr(gdef, "MarkGlyphSetsDef", None), "Coverage", ())
+    for likeness in likenesses:
+        model, new = draft.key_of(likeness.model), likeness.addition.key
+        if model in classes:
+            classes[new] = classes[model]
+        for coverage in sets:
+            if model in coverage.glyphs:
+                coverage.glyphs = sorted([*coverage.glyphs, new], key=id_of)
+    draft.tables["GDEF"] = font["GDEF"].compile(font)

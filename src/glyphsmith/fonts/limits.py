@@ -1,5 +1,7 @@
 """Limits on what a font file may ask of us. Each is far above what real fonts need."""
 
+from itertools import pairwise
+
 from glyphsmith.errors import FontError, LimitError
 from glyphsmith.fonts.tables import Tables, int16, uint16
 
@@ -24,7 +26,7 @@ def check_composites(tables: Tables, offsets: list[int]) -> None:
     glyf = tables["glyf"]
     parts = {
         glyph_id: _components(glyf[start:end])
-        for glyph_id, (start, end) in enumerate(zip(offsets, offsets[1:], strict=False))
+        for glyph_id, (start, end) in enumerate(pairwise(offsets))
         if start + 10 < end <= len(glyf) and int16(glyf, start) < 0
     }
     # Each pass settles the composites that are one level deeper.

@@ -7,7 +7,7 @@ import struct
 from statistics import mode
 from unicodedata import east_asian_width
 
-from glyphsmith.fonts.draft import Draft
+from glyphsmith.fonts.draft import Draft, listed
 from glyphsmith.fonts.tables import int16, patched, uint16
 
 # Offsets that `hhea` and `vhea` share.
@@ -88,7 +88,4 @@ def _note_clipping(draft: Draft) -> None:
         if new.shape.box.top > top or new.shape.box.bottom < bottom
     ]
     if clipped:
-        more = f" and {len(clipped) - 20} more" if len(clipped) > 20 else ""
-        draft.notes.append(
-            f"Line spacing was kept, so some programs may clip {' '.join(clipped[:20])}{more}."
-        )
+        draft.notes.append(f"Line spacing was kept, so some programs may clip {listed(clipped)}.")

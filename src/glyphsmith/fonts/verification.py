@@ -4,7 +4,6 @@ The proof uses FreeType, HarfBuzz and the OpenType Sanitizer, which share no cod
 """
 
 import ctypes
-import io
 import os
 import tempfile
 import unicodedata
@@ -14,7 +13,9 @@ from typing import Any
 
 import freetype
 import ots
+import pathops
 import uharfbuzz as hb
+from freetype import raw
 
 from glyphsmith.errors import FontError, VerificationError
 from glyphsmith.fonts.container import FontFile, open_font
@@ -23,7 +24,6 @@ from glyphsmith.fonts.overlap import path_of
 from glyphsmith.fonts.shape import CURVE_ERROR_EM
 from glyphsmith.fonts.writer import Additions
 from glyphsmith.glyph import NewGlyph
-from glyphsmith.outlines.outline import Outline
 
 _SHAPED_CHARS, _VARIED_GLYPHS = 3000, 300
 _KERNED = "AVTWYLPFfr.,aeovy1"
@@ -64,13 +64,8 @@ def _faults(font: FontFile, written: FontFile, additions: Additions) -> Iterator
 
 
 def _changed_glyphs(old: Face, new: Face) -> Iterator[str]:
-    try:
-        before, after = (freetype.Face(io.BytesIO(face.sfnt), face.index) for face in (old, new))
-    except freetype.FT_Exception:
-        yield "FreeType cannot open it"
-        return
-    for glyph_id in range(old.glyph_count):
-        if _loaded(before, glyph_id) != _loaded(after, glyph_id):
+    for glyph_id, (before, after) in enumerate(zip(_loaded(old), _loaded(new), strict=False)):
+        if before != after:
             yield f"old glyph {glyph_id} changed"
     for axis in old.shaper.face.axis_infos:
         for value in (axis.min_value, axis.max_value):
@@ -78,19 +73,24 @@ def _changed_glyphs(old: Face, new: Face) -> Iterator[str]:
                 yield f"old glyphs changed at {axis.tag}={value:g}"
 
 
-def _loaded(face: Any, glyph_id: int) -> object:
+def _loaded(face: Face) -> Iterator[object]:
+    """Each glyph as FreeType reads it, or None where it cannot."""
+    # A library of its own, since threads must not share one.
+    library, handle = freetype.FT_Library(), freetype.FT_Face()
+    raw.FT_Init_FreeType(ctypes.byref(library))
     try:
-        face.load_glyph(glyph_id, freetype.FT_LOAD_NO_SCALE)
-    except freetype.FT_Exception:
-        return None
-    # Reading the C arrays whole is ten times as fast as freetype-py's lists.
-    slot = face._FT_Face.contents.glyph.contents
-    outline, count = slot.outline, slot.outline.n_points
-    return (
-        slot.metrics.horiAdvance,
-        ctypes.string_at(outline.points, count * ctypes.sizeof(freetype.FT_Vector)),
-        ctypes.string_at(outline.tags, count),
-    )
+        size, index = ctypes.c_long(len(face.sfnt)), ctypes.c_long(face.index)
+        failed = raw.FT_New_Memory_Face(library, face.sfnt, size, index, ctypes.byref(handle))
+        for glyph_id in range(face.glyph_count):
+            if failed or raw.FT_Load_Glyph(handle, glyph_id, freetype.FT_LOAD_NO_SCALE):
+                yield None
+                continue
+            slot = handle.contents.glyph.contents
+            outline, count = slot.outline, slot.outline.n_points
+            points = ctypes.string_at(outline.points, count * ctypes.sizeof(freetype.FT_Vector))
+            yield slot.metrics.horiAdvance, points, ctypes.string_at(outline.tags, count)
+    finally:
+        raw.FT_Done_FreeType(library)
 
 
 def _varied(face: Face, location: dict[str, float], old: Face) -> list[object]:
@@ -148,7 +148,7 @@ def _matches(face: Face, glyph: NewGlyph) -> bool:
         return False
     if face.advance(glyph.char) != glyph.advance:
         return False
-    meant, found = path_of(glyph.outline), path_of(Outline())
+    meant, found = path_of(glyph.outline), pathops.Path()
     face.shaper.draw_glyph_with_pen(glyph_id, found.getPen())
     if not found.area:
         return is_invisible(glyph.char) and not meant.area

@@ -16,6 +16,7 @@ from glyphsmith.fonts.layout import extend_layout
 from glyphsmith.fonts.limits import MAX_GLYPHS
 from glyphsmith.fonts.mapping import map_characters
 from glyphsmith.fonts.metrics import append_metrics
+from glyphsmith.fonts.naming import check_family, settle_name
 from glyphsmith.fonts.overlap import without_overlaps
 from glyphsmith.fonts.postscript import append_cff
 from glyphsmith.fonts.shape import Shape
@@ -43,11 +44,16 @@ def check_room(face: Face, count: int) -> None:
         )
 
 
-def write_font(font: FontFile, additions: Additions) -> Written:
-    """With nothing to add, the font comes back as it is."""
-    if not any(additions.values()):
+def write_font(font: FontFile, additions: Additions, family: str | None = None) -> Written:
+    """`family` names the result. Without it the name stays, unless the licence reserves it."""
+    if family is not None:
+        check_family(family)
+    elif not any(additions.values()):
         return Written(font.data, ())
     drafts = [_extended(face, additions.get(face.index, ())) for face in font.faces]
+    for draft in drafts:
+        with reading("the font's name table"):
+            settle_name(draft, family, font.faces[0].family)
     notes = dict.fromkeys(note for draft in drafts for note in draft.notes)
     return Written(font.repacked([draft.tables for draft in drafts]), tuple(notes))
 
