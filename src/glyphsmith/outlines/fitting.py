@@ -48,7 +48,7 @@ ROUNDED = 2
 POINT_PRICE = 0.12
 # In points: the price of a curve that passes an extreme without a point on it.
 SKIPPED_EXTREME = 2.5
-# In points for each pixel of length and of wobble: the reward for keeping a level or upright stem straight.
+# In points for each pixel of length and of wobble: the reward for a level or upright line.
 STEM_REWARD = 1.0
 # In points: the price of a curve that bends both ways, which is more often wobble than design.
 INFLECTION = 2.5
@@ -83,6 +83,8 @@ def _place_knots(
         reward = STEM_REWARD * wobble * flatness(moments, trusted_start, trusted_end, direction)
         if direction.real * direction.imag != 0:
             reward /= 8
+        if reward * (end - start) * STEP < 0.15:
+            continue
         stretches[stretch, 2] = reward > STEM_REWARD * wobble / 2
         prices[stretch] = 1 + (error / POINT_PRICE - reward) * (end - start) * STEP
         for choice in range(4):
@@ -96,13 +98,16 @@ def _place_knots(
     previous, heading = 0, unit(run[2] - run[0])
     for index in range(3, last - 2):
         direction = unit(run[index + 1] - run[index - 1])
-        if index - previous > 30 or (index - previous > 2 and dot(direction, heading) < 0.8):
+        if index - previous > 30 or (index - previous > 2 and dot(direction, heading) < 0.75):
             previous, heading = index, direction
-            on_stem = False
+            covered = False
+            for knot in range(count):
+                if kinds[knot, KIND] == EXTREME and abs(kinds[knot, INDEX] - index) < 3:
+                    covered = True
             for stretch in range(found):
                 if stretches[stretch, 2] and stretches[stretch, 0] < index < stretches[stretch, 1]:
-                    on_stem = True
-            if not on_stem:
+                    covered = True
+            if not covered:
                 point, direction = local_edge(run, index)
                 count = add_knot(kinds, places, count, index, SPARE, index, point, direction)
     return count
@@ -111,8 +116,8 @@ def _place_knots(
 @subroutine
 def _cheapest_chain(
     run: Points, wobble: float, kinds: Indices, places: Points, count: int,
-    prices: Floats, chain: tuple[Floats, Indices, Indices, Points], work: Workspace, segments: Segments,
-    total: int,
+    prices: Floats, chain: tuple[Floats, Indices, Indices, Points], work: Workspace,
+    segments: Segments, total: int,
 ) -> int:  # fmt: skip
     """Appends the chain to `segments`, and returns their new total."""
     costs, parents, misses, handles = chain
@@ -137,7 +142,9 @@ def _cheapest_chain(
             for passed in range(start + 1, end):
                 if kinds[passed, KIND] == EXTREME and first + 3 < kinds[passed, INDEX] < last - 3:
                     floor += SKIPPED_EXTREME
-            if floor >= costs[end]:
+            if floor >= costs[end] or (
+                floor > costs[start] + 2 * SKIPPED_EXTREME + 1 and start < end - 4
+            ):
                 continue
             b, c, error, control, quadratic_error = fit_curve(
                 run, first, last, a, d, places[start, DIRECTION], places[end, DIRECTION],
@@ -177,7 +184,7 @@ def _cheapest_chain(
 
 @subroutine
 def _close_seam(segments: Segments, total: int) -> int:
-    """A ring without corners was cut at its top. Levels both ends, and rejoins a line cut in two."""
+    """A ring without corners was cut at its top. Levels the ends, and rejoins a cut line."""
     last = total - 1
     old_start, old_end = segments[0, 0].imag, segments[last, 3].imag
     level = old_end if is_line(segments, last) else old_start

@@ -24,7 +24,7 @@ SPECK_AREA = 3.5
 
 
 def trace(image: Image, rules: StrokeRules | None = None) -> Outline:
-    """`image` is coverage from 0 to 1, with row 0 at the top. A blank one gives an empty outline."""
+    """`image` is coverage from 0 to 1, with row 0 at the top. A blank gives an empty outline."""
     rules = rules or StrokeRules()
     contours = fit_contours(image, rules)
     if not contours:
