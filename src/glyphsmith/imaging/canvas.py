@@ -32,6 +32,11 @@ class Script(StrEnum):
     def is_square(self) -> bool:
         return self in (Script.HANGUL, Script.HAN, Script.KANA)
 
+    @property
+    def pixels_per_em(self) -> int:
+        """Alphabets need room for tall ascenders and wide letters."""
+        return 108 if self.is_square else 84
+
 
 _BY_UNICODE_SCRIPT = {
     "Hang": Script.HANGUL,
@@ -67,7 +72,7 @@ class Frame:
 
     def to_canvas(self, script: Script, upem: float, advance: float) -> Transform:
         """From font units to upright canvas pixels with y up, centred on the advance."""
-        pixels, baseline = (116, 20) if script.is_square else (84, 36)
+        pixels, baseline = script.pixels_per_em, 23 if script.is_square else 36
         to_font = Transform(self.scale_x, 0, self.slant * self.scale_y, self.scale_y, 0, 0)
         return (
             Transform(pixels, 0, 0, pixels, SIZE / 2, baseline)

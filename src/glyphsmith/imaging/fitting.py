@@ -17,15 +17,16 @@ from glyphsmith.imaging.sources import Source
 _SLANTS = np.arange(-0.2, 0.56, 0.01)
 _ITALIC_FROM = 0.08
 # Handwriting's uneven strokes overlap a serif face by chance, so a serif has to win clearly.
-_SERIF_MARGIN = 0.015
+_SERIF_MARGIN = 0.01
 
 
 @dataclass(frozen=True)
 class Fit:
     source: Source
     frame: Frame
-    # Overlap with the registered source. Dingbats and mislabelled glyphs score low.
+    # Overlap with the source after registration. Dingbats and mislabelled glyphs score low.
     agreement: float
+    plain_overlap: float
 
 
 def fit_source(font: Rasteriser, script: Script, chars: Sequence[str], han_form: str) -> Fit:
@@ -38,7 +39,12 @@ def fit_source(font: Rasteriser, script: Script, chars: Sequence[str], han_form:
         for serif in (False, True)
         for italic in italics
     ]
-    return max(fits, key=lambda fit: fit.agreement - _SERIF_MARGIN * fit.source.serif)
+    return max(fits, key=_merit)
+
+
+def _merit(fit: Fit) -> float:
+    # Registration can bend a sans stem into a small serif, which plain overlap still tells apart.
+    return fit.agreement + fit.plain_overlap / 4 - _SERIF_MARGIN * fit.source.serif
 
 
 def _fit(font: Rasteriser, source: Source, chars: Sequence[str], slant: float) -> Fit:
@@ -54,7 +60,8 @@ def _fit(font: Rasteriser, source: Source, chars: Sequence[str], slant: float) -
         source = _match_weight(source, float(targets.sum() / sources.sum()))
         sources = np.stack([source.render(char) for char in chars])
     moving, fixed = torch.from_numpy(sources)[:, None], torch.from_numpy(targets)[:, None]
-    return Fit(source, frame, float(overlap(warp(moving, register(moving, fixed)), fixed).mean()))
+    agreement = overlap(warp(moving, register(moving, fixed)), fixed).mean()
+    return Fit(source, frame, float(agreement), float(overlap(moving, fixed).mean()))
 
 
 def _render(font: Rasteriser, script: Script, chars: Sequence[str], frame: Frame) -> Images:
@@ -105,7 +112,7 @@ def _match_moments(frame: Frame, script: Script, targets: Images, sources: Image
 
 def _match_heights(frame: Frame, font: Rasteriser, source: Source, chars: Sequence[str]) -> Frame:
     """Alphabets line up on the baseline and the x-height or cap height, which moments miss."""
-    boxes = [(font.measure(char)[1], source.measure(char)[1]) for char in chars]
+    boxes = [(font.measure(char)[1], source.bounds(char)) for char in chars]
     standing = [(own, noto) for own, noto in boxes if abs(noto.bottom) < 0.02 and noto.top > 0.4]
     if not standing:
         return frame

@@ -47,7 +47,9 @@ class Rasteriser:
     def measure(self, char: str) -> tuple[float, Bounds]:
         """The advance and the ink's box, in ems."""
         with _FREETYPE:
-            raw.FT_Outline_Get_BBox(ctypes.byref(self._load(char)), ctypes.byref(box := freetype.FT_BBox()))
+            raw.FT_Outline_Get_BBox(
+                ctypes.byref(self._load(char)), ctypes.byref(box := freetype.FT_BBox())
+            )
             edges = (edge / self.upem for edge in (box.xMin, box.yMin, box.xMax, box.yMax))
             return self._face.glyph.metrics.horiAdvance / self.upem, Bounds(*edges)
 

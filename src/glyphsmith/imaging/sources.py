@@ -43,9 +43,15 @@ class Source:
         upright = Frame(slant=_ITALIC_SLANT, shift_x=-0.055) if self.italic else Frame()
         return rasteriser.render(shown, self.script, upright, embolden)
 
-    def measure(self, char: str) -> tuple[float, Bounds]:
+    def bounds(self, char: str) -> Bounds:
+        """In ems."""
         rasteriser, _, shown = self._require(char)
-        return rasteriser.measure(shown)
+        return rasteriser.measure(shown)[1]
+
+    def advance(self, char: str) -> float:
+        """In canvas pixels."""
+        rasteriser, _, shown = self._require(char)
+        return rasteriser.measure(shown)[0] * self.script.pixels_per_em
 
     def _require(self, char: str) -> tuple[Rasteriser, float, str]:
         if (chosen := self._choose(char)) is None:

@@ -1,0 +1,68 @@
+"""A trained model on disk: `model.json` describes and checksums `weights.safetensors`."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Literal
+
+from pydantic import BaseModel, ValidationError
+
+from glyphsmith.errors import ModelError
+from glyphsmith.model.config import NetworkConfig
+from glyphsmith.storage import DamagedObjectError, MissingObjectError, Store, checksum, open_store
+
+if TYPE_CHECKING:
+    from glyphsmith.model.network import MXFont
+
+BUNDLED = Path(__file__).with_name("bundled")
+_CARD, _WEIGHTS = "model.json", "weights.safetensors"
+
+
+class Description(BaseModel, frozen=True):
+    format_version: Literal[1] = 1
+    network: NetworkConfig
+    checksum: str
+    glyphs_seen: int
+
+
+@dataclass(frozen=True)
+class Bundle:
+    """Checked bytes. PyTorch, which takes seconds to import, is only needed for `network`."""
+
+    description: Description
+    weights: bytes
+
+    @classmethod
+    def of(cls, network: "MXFont", glyphs_seen: int) -> "Bundle":
+        weights = network.weights()
+        return cls(
+            Description(
+                network=network.config, checksum=checksum(weights), glyphs_seen=glyphs_seen
+            ),
+            weights,
+        )
+
+    @classmethod
+    def read(cls, uri: str | Path | None = None) -> "Bundle":
+        store = open_store(uri or BUNDLED)
+        try:
+            bundle = cls(Description.model_validate_json(store.read(_CARD)), store.read(_WEIGHTS))
+        except (MissingObjectError, DamagedObjectError) as error:
+            raise ModelError(f"{store.uri} is not a whole model bundle: {error}") from error
+        except ValidationError as error:
+            raise ModelError(f"{_CARD} in {store.uri} is damaged or of a newer format") from error
+        if checksum(bundle.weights) != bundle.description.checksum:
+            raise ModelError(f"the weights in {store.uri} do not match their checksum")
+        return bundle
+
+    @property
+    def version(self) -> str:
+        return self.description.checksum[:16]
+
+    def write(self, store: Store) -> None:
+        store.write(_WEIGHTS, self.weights)
+        store.write(_CARD, self.description.model_dump_json(indent=2).encode() + b"\n")
+
+    def network(self) -> "MXFont":
+        from glyphsmith.model.network import MXFont
+
+        return MXFont.with_weights(self.description.network, self.weights)

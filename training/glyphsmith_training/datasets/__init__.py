@@ -1,0 +1,1 @@
+"""Folders of fonts in, shards of rendered glyphs out."""

@@ -1,0 +1,48 @@
+"""Keeping broken and repeated faces out of a dataset."""
+
+from collections import defaultdict
+from string import ascii_letters, digits
+
+import numpy as np
+
+from glyphsmith.imaging.canvas import SIZE, Frame, Images, Script
+from glyphsmith.imaging.rasteriser import Rasteriser
+
+# Faces closer than this in overlap show the model nothing new.
+_DUPLICATE_OVERLAP = 0.97
+
+
+def alphabet_fault(font: Rasteriser) -> str | None:
+    """The first filter of Kolář's thesis (section 3.1): no letter or digit blank or repeated."""
+    seen: dict[bytes, str] = {}
+    for char in ascii_letters + digits:
+        if not font.draws(char):
+            return f"{char!r} is blank or undefined"
+        twin = seen.setdefault(font.render(char, Script.UPPER, Frame()).tobytes(), char)
+        if twin != char:
+            return f"{twin!r} and {char!r} are identical"
+    return None
+
+
+def distinct(images: Images) -> list[int]:
+    """Indices of the images that have ink and appear only once: repeats are placeholders."""
+    places = defaultdict(list)
+    for index, image in enumerate(images):
+        places[image.tobytes()].append(index)
+    return [found[0] for found in places.values() if len(found) == 1 and images[found[0]].any()]
+
+
+class Lookalikes:
+    """Finds faces that repeat earlier ones by their rendered shapes, whatever they are called."""
+
+    def __init__(self) -> None:
+        self._seen: dict[str, list[tuple[str, Images]]] = defaultdict(list)
+
+    def earlier(self, name: str, chars: str, images: Images) -> str | None:
+        """The name of a face that drew `chars` this way already. A new face is remembered."""
+        small = images.reshape(-1, SIZE // 2, 2, SIZE // 2, 2).mean((2, 4))
+        for other_name, other in self._seen[chars]:
+            if np.minimum(small, other).sum() > _DUPLICATE_OVERLAP * np.maximum(small, other).sum():
+                return other_name
+        self._seen[chars].append((name, small))
+        return None

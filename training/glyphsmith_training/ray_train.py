@@ -1,0 +1,80 @@
+"""The loop as a Ray Train job. A lost worker or node is replaced and resumes from the checkpoint."""
+
+import tempfile
+import uuid
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import ray
+import ray.train
+import torch
+from ray.train.backend import Backend
+from ray.train.torch import TorchConfig, TorchTrainer, get_device
+
+from glyphsmith.errors import GlyphsmithError
+from glyphsmith_training.loop import Job, describe, train
+
+_RESTARTS = 5
+
+
+def fit(job: Job, gpu: bool, settings: dict[str, Any], embedded: bool) -> None:
+    workers = job.settings.workers
+    with tempfile.TemporaryDirectory() as scratch:
+        trainer = TorchTrainer(
+            partial(_work, job),
+            torch_config=_FileRendezvous(folder=scratch, gpu=gpu) if embedded else TorchConfig(),
+            scaling_config=ray.train.ScalingConfig(num_workers=workers, use_gpu=gpu),
+            # Checkpoints go to the run's own store. Ray would silently resume a repeated name.
+            run_config=ray.train.RunConfig(
+                name=uuid.uuid4().hex,
+                storage_path=scratch,
+                failure_config=ray.train.FailureConfig(max_failures=_RESTARTS),
+            ),
+        )
+        ray.init(**settings, **({"num_cpus": workers} if embedded else {}))
+        try:
+            trainer.fit()
+        except ray.train.TrainingFailedError as error:
+            raise GlyphsmithError(f"training failed: {str(error).splitlines()[-1]}") from error
+        finally:
+            ray.shutdown()
+
+
+def _work(job: Job) -> None:
+    rank = ray.train.get_context().get_world_rank()
+
+    def report(metrics: dict[str, float]) -> None:
+        if rank == 0:
+            print(describe(metrics), flush=True)
+        ray.train.report(metrics)
+
+    train(job, report, rank, str(get_device()))
+
+
+class _FileBackend(Backend):
+    share_cuda_visible_devices = True
+
+    def on_start(self, worker_group: Any, backend_config: Any) -> None:
+        # A restart must not find the file that the lost workers met at.
+        place = f"file://{backend_config.folder}/{uuid.uuid4().hex}"
+        join = partial(
+            torch.distributed.init_process_group,
+            "nccl" if backend_config.gpu else "gloo",
+            place,
+            world_size=len(worker_group),
+        )
+        ranks = range(len(worker_group))
+        ray.get([worker_group.execute_single_async(r, lambda r=r: join(rank=r)) for r in ranks])
+
+
+@dataclass
+class _FileRendezvous(TorchConfig):
+    """On one machine, workers meet at a file: PyTorch's TCP store listens on every interface."""
+
+    folder: str = ""
+    gpu: bool = False
+
+    @property
+    def backend_cls(self) -> type[Backend]:
+        return _FileBackend
