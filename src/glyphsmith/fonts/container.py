@@ -64,6 +64,18 @@ def open_font(data: bytes) -> FontFile:
     return FontFile(data, container, faces)
 
 
+def rewrapped(data: bytes, container: Container) -> bytes:
+    """The same tables in another kind of file."""
+    if _SIGNATURES.get(data[:4]) is container:
+        return data
+    first, *others = (face.tables for face in open_font(data).faces)
+    if container is Container.COLLECTION:
+        return pack_collection([first])
+    if others:
+        raise FontError("a collection can only be written as a collection: choose one with --face")
+    return pack(first, None if container is Container.SFNT else container.value)
+
+
 def _unwrapped(data: bytes) -> bytes:
     if data[4:8] == b"ttcf":
         raise FontError("WOFF2 collections are not supported: unpack it to a TTC first")

@@ -5,9 +5,13 @@ from typing import Any
 from glyphsmith.outlines.outline import Bounds, Command, Contour, Outline, Point
 
 
+def drawn(font: Any, glyph_id: int) -> Outline:
+    """Exactly as a HarfBuzz font draws it."""
+    return Outline.record(lambda pen: font.draw_glyph_with_pen(glyph_id, pen))
+
+
 def read_outline(font: Any, glyph_id: int) -> Outline:
-    drawn = Outline.record(lambda pen: font.draw_glyph_with_pen(glyph_id, pen))
-    contours = [_compacted(contour) for contour in drawn.contours]
+    contours = [compacted(contour) for contour in drawn(font, glyph_id).contours]
     return _counter_clockwise([contour for contour in contours if len(points_of(contour)) > 2])
 
 
@@ -15,7 +19,7 @@ def points_of(contour: Contour) -> list[Point]:
     return [point for _, points in contour for point in points if point is not None]
 
 
-def _compacted(contour: Contour) -> Contour:
+def compacted(contour: Contour) -> Contour:
     """Without the closing line and the on-curve points that TrueType only implies."""
     commands: list[Command] = []
     for operator, points in contour[:-1]:

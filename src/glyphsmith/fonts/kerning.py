@@ -1,6 +1,7 @@
 """New letters kern as their bases do: wherever a rule names the base, it names them too."""
 
 from collections import defaultdict
+from collections.abc import Mapping
 from copy import copy
 from typing import Any
 
@@ -16,6 +17,7 @@ _MAX_PAIRS = 10_920
 
 # From an old glyph to the new glyphs that follow its rules.
 Heirs = dict[str, list[str]]
+Pair = tuple[str, str]
 
 
 def find_heirs(draft: Draft) -> Heirs:
@@ -67,17 +69,21 @@ def _inherit_classes(definition: Any, heirs: Heirs) -> bool:
     return bool(new)
 
 
+def inherited_pairs(kerning: Mapping[Pair, float], heirs: Heirs) -> dict[Pair, float]:
+    return {
+        (first, second): value
+        for (left, right), value in kerning.items()
+        for first in (left, *heirs.get(left, ()))
+        for second in (right, *heirs.get(right, ()))
+        if (first, second) != (left, right)
+    }
+
+
 def inherit_kern_table(draft: Draft, heirs: Heirs) -> None:
     font = parse(draft.tables, "kern")
     kern, changed = font["kern"], False
     for subtable in [each for each in kern.kernTables if isinstance(each, KernTable_format_0)]:
-        pairs = [
-            ((first, second), value)
-            for (left, right), value in subtable.kernTable.items()
-            for first in (left, *heirs.get(left, ()))
-            for second in (right, *heirs.get(right, ()))
-            if (first, second) != (left, right)
-        ]
+        pairs = list(inherited_pairs(subtable.kernTable, heirs).items())
         changed |= bool(pairs)
         # A lone subtable that is already too long works only as long as it stays alone.
         room = _MAX_PAIRS - len(subtable.kernTable)

@@ -77,6 +77,16 @@ class Shape:
     def points(self) -> list[tuple[int, int]]:
         return [(x, y) for nodes in self.contours for x, y, _ in nodes]
 
+    def draw_points(self, point_pen: Any) -> None:
+        """Counter-clockwise, as sources are drawn whatever their curves."""
+        curve = "curve" if self.cubic else "qcurve"
+        for stored in self.contours:
+            nodes = stored if self.cubic else stored[:1] + stored[:0:-1]
+            point_pen.beginPath()
+            for before, (x, y, on_curve) in zip(nodes[-1:] + nodes, nodes, strict=False):
+                point_pen.addPoint((x, y), ("line" if before[2] else curve) if on_curve else None)
+            point_pen.endPath()
+
     def _draw_cubic(self, pen: Any) -> None:
         for operator, numbers in self.cubic_segments():
             getattr(pen, operator)(*(self.points[number] for number in numbers))

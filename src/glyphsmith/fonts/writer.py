@@ -23,6 +23,7 @@ from glyphsmith.fonts.shape import Shape
 from glyphsmith.fonts.side_tables import settle_side_tables
 from glyphsmith.fonts.tables import patched, reading
 from glyphsmith.fonts.truetype import append_truetype
+from glyphsmith.fonts.variations import append_cff2, append_gvar
 from glyphsmith.glyph import NewGlyph
 
 # New glyphs by the index of their face.
@@ -58,7 +59,7 @@ def write_font(font: FontFile, additions: Additions, family: str | None = None) 
     return Written(font.repacked([draft.tables for draft in drafts]), tuple(notes))
 
 
-def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
+def new_draft(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
     check_room(face, len(glyphs))
     # In code point order, runs of characters get runs of ids, which keeps `cmap` small.
     ordered = sorted(glyphs, key=lambda glyph: glyph.char)
@@ -66,21 +67,33 @@ def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
         Addition(glyph, glyph_id, _stored_shape(face, glyph))
         for glyph_id, glyph in enumerate(ordered, face.glyph_count)
     ]
-    draft = Draft(face, additions, dict(face.tables))
-    if not additions:
+    return Draft(face, additions, dict(face.tables))
+
+
+def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
+    draft = new_draft(face, glyphs)
+    if not glyphs:
         return draft
     draft.tables["maxp"] = patched(draft.tables["maxp"], 4, "H", draft.glyph_count)
     with reading("the font"):
-        if face.tables.get("glyf"):
-            append_truetype(draft)
-        else:
-            append_cff(draft)
+        _append_outlines(draft)
         append_metrics(draft)
         map_characters(draft)
         append_post_names(draft)
         settle_side_tables(draft)
     extend_layout(draft)
     return draft
+
+
+def _append_outlines(draft: Draft) -> None:
+    if draft.tables.get("glyf"):
+        append_truetype(draft)
+        if "gvar" in draft.tables:
+            append_gvar(draft)
+    elif "CFF2" in draft.tables:
+        append_cff2(draft)
+    else:
+        append_cff(draft)
 
 
 def _stored_shape(face: Face, glyph: NewGlyph) -> Shape:
