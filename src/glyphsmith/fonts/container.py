@@ -45,7 +45,10 @@ class FontFile:
         if self.container is Container.COLLECTION:
             return pack_collection(faces)
         (tables,) = faces
-        return pack(tables) if self.container is Container.SFNT else pack_like(self.data, tables)
+        if self.container is Container.SFNT:
+            return pack(tables)
+        with reading("the font"):
+            return pack_like(self.data, tables)
 
 
 def open_font(data: bytes) -> FontFile:
@@ -73,7 +76,8 @@ def rewrapped(data: bytes, container: Container) -> bytes:
         return pack_collection([first])
     if others:
         raise FontError("a collection can only be written as a collection: choose one with --face")
-    return pack(first, None if container is Container.SFNT else container.value)
+    with reading("the font"):
+        return pack(first, None if container is Container.SFNT else container.value)
 
 
 def _unwrapped(data: bytes) -> bytes:
@@ -88,6 +92,8 @@ def _unwrapped(data: bytes) -> bytes:
 
 def _checked(face: Face) -> Face:
     tables = face.tables
+    if not all(tag.isascii() for tag in tables):
+        raise FontError("the font is damaged: its table directory is garbled")
     if not any(tables.get(tag) for tag in ("glyf", "CFF ", "CFF2")):
         raise FontError("the font has no outlines to extend")
     for tag, shortest in _SHORTEST_TABLES.items():

@@ -21,6 +21,7 @@ from glyphsmith.fonts.face import Face
 # Axis tag to (start, peak, end), in normalised coordinates.
 Region = dict[str, tuple[float, float, float]]
 Array = NDArray[np.float64]
+Indices = NDArray[np.intp]
 
 
 @dataclass(frozen=True)

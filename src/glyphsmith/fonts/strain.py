@@ -10,7 +10,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glyphsmith.fonts.masters import Array, Motion
+from glyphsmith.fonts.masters import Array, Indices, Motion
 from glyphsmith.fonts.strokes import Strokes
 
 _NEAREST_LEVELS, _RELAXATIONS, _REWEIGHTINGS = 3, 6, 4
@@ -40,7 +40,7 @@ class Strain:
         self._levels, self._level_shifts = np.concatenate(levels), np.concatenate(level_shifts)
 
     def advance_shifts(self, advance: int) -> Array:
-        return np.array((advance, 1.0 if advance else 0.0)) @ self._advance
+        return np.asarray(np.dot((advance, 1 if advance else 0), self._advance), float)
 
     def shifts(self, contours: list[Array], advance: int) -> list[Array]:
         """For each contour, its movement (masters, points, 2)."""
@@ -55,7 +55,7 @@ class Strain:
             shifts[:, held, 1] = heights
         return np.split(shifts, np.cumsum(list(map(len, contours)))[:-1], axis=1)
 
-    def _held(self, ys: Array) -> tuple[Array, Array]:
+    def _held(self, ys: Array) -> tuple[Indices, Array]:
         """Points on the baseline, the top or the bottom move as the font's nearest levels do."""
         reach = _OVERSHOOT * np.ptp(ys)
         held = np.flatnonzero((ys <= ys.min() + reach) | (ys >= ys.max() - reach) | (ys == 0))
@@ -97,4 +97,4 @@ def _features(glyph: Strokes, advance: int) -> tuple[Array, Array]:
 
 def _stroke_features(glyph: Strokes) -> Array:
     """A stroke's thickness, split between upright and level by its direction."""
-    return glyph.normals**2 * glyph.thickness[:, None]
+    return np.asarray(glyph.normals**2 * glyph.thickness[:, None], float)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from glyphsmith.fonts.contours import signed_area
-from glyphsmith.fonts.masters import Array
+from glyphsmith.fonts.masters import Array, Indices
 
 
 def cross(a: Array, b: Array) -> Array:
@@ -27,7 +27,7 @@ class Strokes:
         self._find_opposites()
         self._runs = [self._averaging(rings, axis) for axis in (0, 1)]
 
-    def _find_corners(self, rings: list[Array]) -> None:
+    def _find_corners(self, rings: list[Indices]) -> None:
         """The edges before and after each point. Points that coincide share theirs."""
         before, after = [], []
         for ring in rings:
@@ -60,7 +60,7 @@ class Strokes:
         self.thickness = np.where(self.is_side, across, typical)
         self._along = np.where(self.is_side, along[edges, self._opposite], 0)[:, None]
 
-    def _averaging(self, rings: list[Array], axis: int) -> Array:
+    def _averaging(self, rings: list[Indices], axis: int) -> Array:
         """The matrix that averages over each run of points that are level, or upright."""
         runs = np.zeros(len(self.points), int)
         for ring in rings:

@@ -42,7 +42,7 @@ def write_ufo(source: Path, glyphs: Sequence[NewGlyph], destination: Path) -> No
     with reading("the UFO"):
         ufo = ufoLib2.Font.open(source, lazy=False)
         draft = new_draft(open_font(compile_ufo(ufo)).faces[0], glyphs)
-    names = {chr(code): glyph.name for glyph in ufo for code in glyph.unicodes}
+    names = {chr(code): str(glyph.name) for glyph in ufo for code in glyph.unicodes}
     old_names = dict(names)
     _add_glyphs(ufo, draft, names)
     _add_anchors(ufo, draft, names, old_names)

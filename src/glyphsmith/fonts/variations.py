@@ -61,7 +61,7 @@ def append_cff2(draft: Draft) -> None:
     font = parse(draft.face.tables, "CFF2")
     top = font["CFF2"].cff.topDictIndex[0]
     top.charset = list(top.charset)
-    store = top.VarStore.otVarStore if getattr(top, "VarStore", None) else None
+    store = top.VarStore.otVarStore if hasattr(top, "VarStore") else None
     kin = neighbours(draft)
     regions: list[Region] = []
     vsindex = 0

@@ -107,7 +107,9 @@ def _changed_text(old: Face, new: Face, glyphs: Sequence[NewGlyph]) -> Iterator[
             yield f"{char!r} lost its glyph"
     if _line_metrics(old) != _line_metrics(new):
         yield "line spacing changed"
-    for text in _old_texts(old.chars - added, added):
+    # A shaper cannot set the characters of a font that had only a legacy encoding.
+    settable = frozenset(c for c in old.chars - added if old.shaper.get_nominal_glyph(ord(c)))
+    for text in _old_texts(settable, added):
         if _shaped(old, text) != _shaped(new, text):
             yield f"old text, from {text[:2]!r} on, is set differently"
 
