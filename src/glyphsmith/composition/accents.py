@@ -138,7 +138,7 @@ class Accents:
             for found in self.stock.lifted.get((mark, where.capital), ())
             if found.root == root
         ]
-        return median(by_anchor or by_example or [where.x(norms().axes)])
+        return median(by_anchor or by_example or [where.x(norms("marks").axes)])
 
     def _over(self, shape: Outline, root: str) -> Outline:
         """Narrowed if it would reach over the neighbours of a narrow letter, and clear of swashes."""

@@ -15,6 +15,8 @@ from glyphsmith.fonts.contours import points_of
 from glyphsmith.outlines.outline import Command, Contour, Outline, Point
 
 FAR = 40_000.0
+# A step or a bend of less than this many font units is an accident.
+_SEAM = 1.0
 _CORNER = math.radians(40)
 
 
@@ -124,6 +126,44 @@ def emboldened(outline: Outline, x: float, y: float) -> Outline:
         moved = points + mitre[np.cumsum(fresh) - 1] * (x / 2, y / 2)
         contours.append(_with_points(contour, [(px, py) for px, py in moved.tolist()]))
     return Outline(tuple(contours))
+
+
+def _is_redundant(before: Point, point: Point, after: Point) -> bool:
+    (ax, ay), (bx, by) = np.subtract(point, before), np.subtract(after, before)
+    return bool(abs(ax * by - ay * bx) <= _SEAM * math.hypot(bx, by))
+
+
+def _tidy_contour(contour: Contour) -> Contour:
+    commands = list(contour[1:-1])
+    if not commands or commands[-1][1][-1] is None:
+        return contour
+    if commands[-1][1][-1] != contour[0][1][0]:
+        commands.append(("lineTo", contour[0][1]))
+    index = 0
+    while index < len(commands) > 2:
+        (operator, points), before = commands[index], commands[index - 1][1][-1]
+        next_operator, onward = commands[(index + 1) % len(commands)]
+        is_speck = max(math.dist(before, point) for point in points) < 1.5 * _SEAM
+        in_line = operator == next_operator == "lineTo" and _is_redundant(
+            before, points[0], onward[0]
+        )
+        if is_speck or in_line:
+            del commands[index]
+            index = max(0, index - 1)
+        else:
+            index += 1
+    start = commands[-1][1][-1]
+    return (
+        ("moveTo", (start,)),
+        *(commands[:-1] if commands[-1][0] == "lineTo" else commands),
+        ("closePath", ()),
+    )
+
+
+def tidied(outline: Outline) -> Outline:
+    """Without the specks, slivers and needless points that cutting and joining leave."""
+    contours = map(_tidy_contour, outline.contours)
+    return Outline(tuple(c for c in contours if ink.thickness(Outline((c,))) > 3 * _SEAM))
 
 
 def _heading(segment: Segment) -> float:

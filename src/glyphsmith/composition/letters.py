@@ -57,6 +57,10 @@ class Letters:
             return carving.within(body, carving.box(top=self.x_height))
         return body
 
+    def cleaned(self, outline: Outline) -> Outline:
+        """A variable font's contours stay whole: the writer finds how each varies by its shape."""
+        return outline if "fvar" in self.face.tables else carving.merged(outline)
+
     def finished(
         self,
         char: str,
@@ -66,7 +70,7 @@ class Letters:
         base: str | None = None,
         method: Method = Method.COMPOSE,
     ) -> NewGlyph:
-        outline = carving.merged(carving.sheared(upright, self.slant, self.x_height / 2))
+        outline = self.cleaned(carving.sheared(upright, self.slant, self.x_height / 2))
         # Shearing there and back must leave the base's points exactly where they were.
         outline = carving.snapped(outline, 1 / 256)
         return NewGlyph(char, outline, round(advance), method, confidence, base)
@@ -161,6 +165,21 @@ class Letters:
         box = self[char].bounds
         spare = max(0, box.width * box.height - ink.area(self[char]))
         return min(0.5, math.sqrt(spare / (4 - math.pi)) / min(box.width, box.height))
+
+    def proportions(self) -> dict[str, float]:
+        """As the norms hold them."""
+        unit = self.cap_height
+        return {
+            "x-height": self.x_height / unit,
+            "ascender": self.ascender / unit,
+            "descender": self.descender / unit,
+            "stem": math.log(self.stem / unit),
+            "bar": math.log(self.bar / unit),
+            "slant": self.slant,
+            "serifs": float(self.has_serifs),
+            "monospaced": float(self.face.cell_width is not None),
+            "em": math.log(self.face.upem / unit),
+        }
 
     @cached_property
     def lower_is_capitals(self) -> bool:

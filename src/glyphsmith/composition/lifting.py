@@ -9,7 +9,15 @@ from statistics import median
 from glyphsmith.composition import carving, ink
 from glyphsmith.composition.ink import Floats
 from glyphsmith.composition.letters import Letters
-from glyphsmith.composition.marks import Mark, Place, accented_letters
+from glyphsmith.composition.marks import (
+    CIRCUMFLEX,
+    GRAVE,
+    MACRON,
+    TILDE,
+    Mark,
+    Place,
+    accented_letters,
+)
 from glyphsmith.composition.norms import Figure
 from glyphsmith.composition.seats import Seat, body_of, seat
 from glyphsmith.outlines.outline import Outline
@@ -18,6 +26,8 @@ from glyphsmith.outlines.outline import Outline
 NECK = 0.03
 # How many letters are consulted on where a mark stands.
 SAMPLES = 5
+# Each of these is the accent in some fonts, and a quote, an overline or an operator in others.
+_DOUBTFUL = {GRAVE: "`", MACRON: "¯", CIRCUMFLEX: "^", TILDE: "~"}
 _PLAINEST_FIRST = "oeaucnszrgOEAUCNSZRG"
 
 
@@ -92,47 +102,50 @@ def typical(found: Sequence[Lifted], axes: dict[str, Floats]) -> Outline:
 
 
 def loose(letters: Letters, mark: Mark) -> Outline:
-    """The font's combining or spacing form of the mark, upright; empty if it has neither."""
+    """The font's form of the mark that is on no letter, upright; empty if it has none.
+
+    Marks above are measured from the x-height.
+    """
+    unit = letters.cap_height
     for char in mark.combining + mark.spacing:
         if char in letters.own:
-            shape = letters[char]
+            shape = letters[char].moved(0, -letters.x_height * (mark.place is Place.ABOVE))
             if mark.joins and mark.place is not Place.SHOULDER:
-                shape = below_neck(shape, letters.cap_height)
-            if is_accent_sized(shape, letters.cap_height):
+                shape = below_neck(shape, unit)
+            if is_accent_sized(shape, unit):
                 return shape
-    return Outline()
+    shape = look_alikes(letters).get(_DOUBTFUL.get(mark, ""), Outline())
+    box = shape.bounds
+    if not (0 < box.bottom < 0.28 * unit and box.width < 0.7 * unit and box.height < 0.45 * unit):
+        return Outline()
+    if mark is GRAVE:
+        foot, head = (
+            sum(ink.reach(shape, y, y + 0.3 * box.height)) / 2
+            for y in (box.bottom, box.top - 0.3 * box.height)
+        )
+        return shape if foot - head > 0.2 * box.height else Outline()
+    return shape
 
 
 def look_alikes(letters: Letters) -> dict[str, Outline]:
-    """Shapes that are no accents but resemble some, with heights from the line that they mind."""
+    """Shapes that resemble accents, from the middle of their width and the line that they mind."""
     found = {c: letters[c] for c in ".,-" if c in letters.own}
-    found |= {c: letters[c].moved(0, -letters.x_height) for c in "`¯^°" if c in letters.own}
+    found |= {c: letters[c].moved(0, -letters.x_height) for c in "`¯^~°" if c in letters.own}
     if "i" in letters.own:
         dots = [p for p in ink.pieces(letters["i"]) if p.bounds.bottom > 0.9 * letters.x_height]
         found["i"] = sum(dots, Outline()).moved(0, -letters.x_height)
-    return {char: shape for char, shape in found.items() if shape.bounds.width}
+    return {c: shape.moved(-letters.advance(c) / 2) for c, shape in found.items() if shape}
 
 
 def font_measurements(letters: Letters) -> dict[str, float]:
     """What the norms can learn about a font without its accents."""
     unit = letters.cap_height
-    seen = {
-        "x-height": letters.x_height / unit,
-        "ascender": letters.ascender / unit,
-        "descender": letters.descender / unit,
-        "stem": math.log(letters.stem / unit),
-        "bar": math.log(letters.bar / unit),
-        "slant": letters.slant,
-        "serifs": float(letters.has_serifs),
-        "monospaced": float(letters.face.cell_width is not None),
-        "em": math.log(letters.face.upem / unit),
-    }
+    seen = letters.proportions()
     seen |= {
         f"{c} width": math.log(letters[c].bounds.width / unit) for c in "oO" if c in letters.own
     }
     for char, shape in look_alikes(letters).items():
         seen |= Figure.of(shape).measurements(char, unit)
-        del seen[f"{char} x"]
     return seen
 
 

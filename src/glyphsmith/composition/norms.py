@@ -3,7 +3,7 @@
 The size, weight and position of a font's marks go together with each other and with its stems and
 heights. The norms are the means and correlations of those measurements over many families. Treating
 them as one Gaussian, whatever a font does show gives the likeliest value of all that it does not.
-scripts/fit_accent_norms.py measures them.
+scripts/fit_norms.py measures them.
 """
 
 import math
@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -20,10 +20,10 @@ from glyphsmith.composition.ink import Floats
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.outlines.outline import Outline
 
-PATH = Path(__file__).with_name("norms.npz")
+Subject = Literal["marks", "letters"]
 VERSION = 1
 # The share of each measurement's variance that is taken for the designer's whim.
-NOISE = 0.1
+NOISE = 0.25
 # A measurement further out than this many deviations says no more than one at this distance.
 OUTLIER = 3.5
 
@@ -87,11 +87,15 @@ class Norms:
         )
 
 
+def path_of(subject: Subject) -> Path:
+    return Path(__file__).with_name(f"norms-{subject}.npz")
+
+
 @cache
-def norms() -> Norms:
-    with np.load(PATH) as stored:
+def norms(subject: Subject) -> Norms:
+    with np.load(path := path_of(subject)) as stored:
         if stored["version"] != VERSION:
-            raise GlyphsmithError(f"{PATH} is version {stored['version']}, not {VERSION}")
+            raise GlyphsmithError(f"{path} is version {stored['version']}, not {VERSION}")
         axes = dict(zip(stored["axis_names"].tolist(), stored["axis_weights"], strict=True))
         correlations = stored["correlations"].astype(float)
         names = stored["names"].tolist()

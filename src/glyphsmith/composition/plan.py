@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from glyphsmith.composition import barred, carving, marks, signs
 from glyphsmith.composition.accents import Accents
+from glyphsmith.composition.assembly import Assembly
 from glyphsmith.composition.letters import Letters
 from glyphsmith.composition.twins import twin
 from glyphsmith.fonts.face import Face
@@ -30,6 +31,7 @@ class Plan:
         self._missing = tuple(missing)
         self._letters = Letters(face)
         self._accents = Accents(self._letters)
+        self._assembly = Assembly(self._letters)
         # Each character comes after those that it needs. None leaves it to the model.
         self._recipes: dict[str, Recipe | None] = {}
         self._add(self._missing)
@@ -91,6 +93,8 @@ class Plan:
         if char in barred.RECIPES:
             needs, draw = barred.RECIPES[char]
             return shaped(needs, lambda: draw(letters, needs[0]), STROKED)
+        if assembled := self._assembly.letter(char):
+            return Recipe("", lambda: assembled)
         if parts := signs.SEQUENCES.get(char):
             return shaped(parts, lambda: signs.sequence(letters, parts), MOVED)
         if signs.RESHAPED.get(char, "") in letters.own:
@@ -106,7 +110,7 @@ class Plan:
 
     def _alias(self, char: str, same: str) -> NewGlyph:
         shape, advance = self._letters.outline(same), self._letters.advance(same)
-        return NewGlyph(char, carving.merged(shape), advance, Method.ALIAS, 1, same)
+        return NewGlyph(char, self._letters.cleaned(shape), advance, Method.ALIAS, 1, same)
 
 
 def plan(face: Face, missing: Sequence[str]) -> Plan:

@@ -5,6 +5,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import uharfbuzz as hb
 
 from glyphsmith.composition import carving, ink
@@ -15,7 +16,7 @@ from glyphsmith.composition.norms import Figure
 from glyphsmith.fonts.contours import read_outline
 from glyphsmith.outlines.outline import Outline
 
-CAP_HEIGHT, X_HEIGHT, ITALIC_SLANT = 714, 536, 0.2126
+CAP_HEIGHT, ITALIC_SLANT = 714, 0.2126
 LIGHTEST, HEAVIEST = 100, 900
 _ONLY_ON = {SIDE_CARON: "ľ", CYRILLIC_BREVE: "й"}
 
@@ -30,13 +31,19 @@ def _face(serif: bool, italic: bool) -> Any:
     return hb.Face(hb.Blob.from_file_path(Path(spec.origin).parent / "files" / name))
 
 
-def drawn(char: str, weight: float, serif: bool, italic: bool) -> tuple[Outline, int]:
-    """Upright and in Noto's units, with its advance."""
+def _drawn(char: str, weight: float, serif: bool, italic: bool) -> Outline:
+    """Upright and in Noto's units."""
     font = hb.Font(_face(serif, italic))
     font.set_variations({"wght": weight})
-    glyph_id = font.get_nominal_glyph(ord(char))
-    shape = carving.sheared(read_outline(font, glyph_id), -ITALIC_SLANT * italic, X_HEIGHT / 2)
-    return shape, font.get_glyph_h_advance(glyph_id)
+    shape = read_outline(font, font.get_nominal_glyph(ord(char)))
+    return carving.sheared(shape, -ITALIC_SLANT * italic)
+
+
+def stand_in_letter(letters: Letters, char: str) -> Outline:
+    """In about the font's weight."""
+    stem = letters.capital_stem / letters.cap_height * CAP_HEIGHT
+    weight = float(np.interp(stem, (26, 90, 190), (LIGHTEST, 400, HEAVIEST)))
+    return _drawn(char, weight, letters.has_serifs, letters.is_cursive and char.islower())
 
 
 def stand_in_mark(letters: Letters, mark: Mark, wanted: Figure) -> Outline:
@@ -45,7 +52,7 @@ def stand_in_mark(letters: Letters, mark: Mark, wanted: Figure) -> Outline:
 
     def at(weight: float) -> Outline:
         char = _ONLY_ON.get(mark) or mark.combining or mark.spacing
-        shape, _ = drawn(char, weight, has_contrast, letters.is_cursive)
+        shape = _drawn(char, weight, has_contrast, letters.is_cursive)
         if mark in _ONLY_ON:
             shape = max(ink.pieces(shape), key=lambda part: part.bounds.bottom)
         if mark.joins and mark.place is not Place.SHOULDER:

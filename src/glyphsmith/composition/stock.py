@@ -27,8 +27,6 @@ _MIRRORS = {
     marks.CIRCUMFLEX: (marks.CARON, -1, -1),
     marks.DOT_BELOW: (marks.DOT, 1, 1),
 }
-# These serve as accents in most fonts, but as a quote or an overline in others.
-_DOUBTFUL = {marks.GRAVE: "`", marks.MACRON: "¯"}
 
 
 @dataclass(frozen=True)
@@ -53,23 +51,21 @@ class Stock:
             for found in lifting.lifted(letters, mark):
                 self.lifted[mark, found.seat.capital].append(found)
         self._stocked = {
-            form: Stocked(lifting.typical(found, norms().axes), OWN)
+            form: Stocked(lifting.typical(found, norms("marks").axes), OWN)
             for form, found in self.lifted.items()
         }
         self._look_alikes = lifting.look_alikes(letters)
         self._loose = {mark: lifting.loose(letters, mark) for mark in marks.COMMON}
-        self._expected = norms().expected(self._measurements())
+        self._expected = norms("marks").expected(self._measurements())
 
     def _measurements(self) -> dict[str, float]:
         seen = lifting.font_measurements(self.letters)
         for mark, shape in self._loose.items():
             if shape and (mark, False) not in self.lifted:
-                is_above = mark.place is Place.ABOVE
-                placed = shape.moved(0, -self.letters.x_height * is_above)
-                seen |= Figure.of(placed).measurements(mark.name, self.unit)
+                seen |= Figure.of(shape).measurements(mark.name, self.unit)
                 del seen[f"{mark.name} x"]
                 # With anchors to move it, a combining mark may be drawn at any height.
-                if not (is_above and 0 < placed.bounds.bottom < 0.2 * self.unit):
+                if not (mark.place is Place.ABOVE and 0 < shape.bounds.bottom < 0.28 * self.unit):
                     del seen[f"{mark.name} y"]
         for form, stocked in self._stocked.items():
             seen |= Figure.of(stocked.shape).measurements(form_name(*form), self.unit)
@@ -102,6 +98,8 @@ class Stock:
             confidence = OWN
         elif shape := self._mirrored(mark, capital):
             confidence = MIRRORED
+            if mark.place is Place.ABOVE:
+                wanted = wanted._replace(y=self.expected(_MIRRORS[mark][0], capital).y)
         elif shape := self._own(mark, not capital) or self._mirrored(mark, not capital):
             confidence = MIRRORED
             # Most fonts that do not flatten their capitals' marks use the very same shape.
@@ -122,16 +120,7 @@ class Stock:
     def _own(self, mark: Mark, capital: bool) -> Outline:
         if (mark, capital) in self.lifted:
             return self.lifted[mark, capital][0].shape
-        if capital:
-            return Outline()
-        doubtful = self._look_alikes.get(_DOUBTFUL.get(mark, ""))
-        if (
-            doubtful
-            and not self._loose[mark]
-            and _misfit(doubtful, self.expected(mark, False)) < 0.2
-        ):
-            return doubtful
-        return self._loose[mark]
+        return Outline() if capital else self._loose[mark]
 
     def _mirrored(self, mark: Mark, capital: bool) -> Outline:
         if mark not in _MIRRORS:
@@ -156,8 +145,8 @@ class Stock:
                 return Outline()
             if mark is marks.TONOS:
                 return fitted(acute.shape, wanted)
-            stroke = fitted(acute.shape, wanted._replace(width=0.55 * wanted.width))
-            pair = stroke + stroke.moved(0.45 * wanted.width)
+            stroke = fitted(acute.shape, wanted._replace(width=0.52 * wanted.width))
+            pair = stroke + stroke.moved(0.48 * wanted.width)
             return pair if carving.merged(pair) is pair else Outline()
         return Outline()
 
