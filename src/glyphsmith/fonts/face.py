@@ -138,8 +138,13 @@ class Face:
     @cached_property
     def glyph_names(self) -> dict[str, int]:
         """Name to glyph id. Empty for fonts that store no names."""
-        names = (self.shaper.get_glyph_name(glyph_id) for glyph_id in range(self.glyph_count))
-        return {name: glyph_id for glyph_id, name in enumerate(names) if name}
+        found = {}
+        for glyph_id in range(self.glyph_count):
+            # Some fonts name glyphs in a legacy encoding.
+            with suppress(UnicodeDecodeError):
+                if name := self.shaper.get_glyph_name(glyph_id):
+                    found[name] = glyph_id
+        return found
 
     def outline_named(self, glyph_name: str) -> Outline:
         return read_outline(self.shaper, self.glyph_names[glyph_name])

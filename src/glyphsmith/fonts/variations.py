@@ -76,6 +76,7 @@ def append_cff2(draft: Draft) -> None:
         inherited = getattr(private_dict(top, neighbour), "vsindex", 0)
         program = [] if vsindex == inherited else [vsindex, "vsindex"]
         append_charstring(top, addition.key, program + _blended(addition.shape, points), neighbour)
+    font.setGlyphOrder(top.charset)
     draft.tables["CFF2"] = font["CFF2"].compile(font)
     _vary_metrics(draft, regions, [advance for _, advance in deltas])
 
