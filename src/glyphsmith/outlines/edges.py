@@ -10,11 +10,14 @@ from typing import cast
 
 import numpy as np
 from contourpy import FillType, LineType, SerialContourGenerator, ZInterp
+from numpy.typing import NDArray
 
 from glyphsmith.outlines.compiled import kernel, subroutine
 from glyphsmith.outlines.plane import STEP, Floats, Image, Indices, Points, cross, length, unit
 
 MARGIN = 3
+# Just off one half, so that no pixel of a drawn image lies exactly on it.
+LEVEL = 0.4999
 FAINTEST_HAIRLINE = 0.16
 SOLID = 0.85
 THINNEST_STROKE = 0.5
@@ -22,11 +25,7 @@ THINNEST_STROKE = 0.5
 
 def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
     """All rings end to end, and the offsets at which they start and end."""
-    height, width = image.shape
-    coverage = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN))
-    coverage[MARGIN:-MARGIN, MARGIN:-MARGIN] = image[::-1]
-    darkened = coverage.copy()
-    _darken_hairlines(coverage, darkened)
+    coverage, darkened = _with_margin(image[::-1])
     # contourpy's factory function spends longer on masked arrays than on contours.
     generator = SerialContourGenerator(
         *_grid(*darkened.shape),
@@ -38,8 +37,7 @@ def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
         fill_type=FillType.OuterOffset,
         z_interp=ZInterp.Linear,
     )
-    # Just off one half, so that no pixel of a drawn image lies exactly on the level.
-    lines = generator.lines(0.4999)
+    lines = generator.lines(LEVEL)
     (vertices,), (offsets,) = cast(tuple[list[Floats | None], list[Indices]], lines)
     if vertices is None:
         return np.empty(0, np.complex128), np.zeros(1, np.int64)
@@ -49,6 +47,22 @@ def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
     rings = _resample(vertices.view(np.complex128).ravel(), offsets, speck_area, points, starts)
     points, starts = points[: starts[rings]], starts[: rings + 1]
     return points + _narrowing(coverage, points, starts) + (0.5 - MARGIN) * (1 + 1j), starts
+
+
+def visible_ink(image: Image) -> NDArray[np.bool_]:
+    """The pixels that tracing takes for ink."""
+    return _with_margin(image)[1][MARGIN:-MARGIN, MARGIN:-MARGIN] > LEVEL
+
+
+def _with_margin(image: Image) -> tuple[Floats, Floats]:
+    """The image on a white margin: as it is, and with its hairlines darkened."""
+    height, width = image.shape
+    coverage = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN))
+    # Unlike clipping, this also turns NaN into white.
+    coverage[MARGIN:-MARGIN, MARGIN:-MARGIN] = np.fmin(np.fmax(image, 0), 1)
+    darkened = coverage.copy()
+    _darken_hairlines(coverage, darkened)
+    return coverage, darkened
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Whether a drawing is still the character that it should be."""
