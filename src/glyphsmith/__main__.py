@@ -1,0 +1,3 @@
+from glyphsmith.cli.main import main
+
+main()

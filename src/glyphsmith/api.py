@@ -1,0 +1,125 @@
+"""The Python verbs. They take what the command takes, and import only what the call needs."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from glyphsmith.engine import Progress, Tune, no_progress
+from glyphsmith.errors import InputError
+
+if TYPE_CHECKING:
+    from glyphsmith.charsets.selection import Selection
+    from glyphsmith.completion.coverage import Coverage
+    from glyphsmith.completion.options import Options
+    from glyphsmith.completion.report import Report
+
+StrPath = str | Path
+Names = str | Iterable[str]
+
+
+def complete(
+    font: StrPath,
+    output: StrPath,
+    *,
+    chars: Names = (),
+    chars_file: StrPath | Iterable[StrPath] = (),
+    charset: Names = (),
+    lang: Names = (),
+    report: StrPath | None = None,
+    proof: StrPath | None = None,
+    tune: Tune = "auto",
+    model: StrPath | None = None,
+    server: str | None = None,
+    progress: Progress = no_progress,
+) -> "Report":
+    """Writes `font`, with the requested characters added, to `output`.
+
+    Characters that could not be made are in the report's `failed`. Bad input raises InputError,
+    and then nothing is written.
+    """
+    from glyphsmith.completion.options import Options
+    from glyphsmith.completion.outputs import check_outputs, write_outputs
+
+    data = _read(Path(font))
+    options = Options.of(selection=select(chars, chars_file, charset, lang), tune=tune)
+    outputs = [Path(path) for path in (output, report, proof) if path is not None]
+    check_outputs(outputs, [Path(font), *_paths(chars_file)])
+    if server and model:
+        raise InputError("a server uses its own model; leave out the model or the server")
+    if server:
+        result, summary, page = _complete_remotely(data, options, server, bool(proof), progress)
+    else:
+        result, summary, page = _complete_here(data, options, model, bool(proof), progress)
+    contents = {Path(output): result}
+    if report:
+        contents[Path(report)] = summary.model_dump_json(indent=1).encode() + b"\n"
+    if proof:
+        contents[Path(proof)] = page.encode()
+    write_outputs(contents)
+    return summary
+
+
+def coverage(
+    font: StrPath,
+    *,
+    chars: Names = (),
+    chars_file: StrPath | Iterable[StrPath] = (),
+    charset: Names = (),
+    lang: Names = (),
+) -> "Coverage":
+    """Which of the requested characters `font` has, and which `complete` would add."""
+    from glyphsmith.completion.coverage import measure_coverage
+    from glyphsmith.fonts.container import open_font
+
+    return measure_coverage(open_font(_read(Path(font))), select(chars, chars_file, charset, lang))
+
+
+def select(
+    chars: Names, chars_file: StrPath | Iterable[StrPath], charset: Names, lang: Names
+) -> "Selection":
+    """The character options as one value, with the files read."""
+    from glyphsmith.charsets.selection import Selection, read_chars_file
+
+    text = "".join([*chars, *map(read_chars_file, _paths(chars_file))])
+    return Selection(text, _names(charset), _names(lang))
+
+
+def _complete_here(
+    data: bytes, options: "Options", model: StrPath | None, proof: bool, progress: Progress
+) -> tuple[bytes, "Report", str]:
+    from glyphsmith.completion.pipeline import complete_font
+    from glyphsmith.completion.proof import render_proof
+    from glyphsmith.model.engine import LocalEngine, bundled_engine
+
+    engine = LocalEngine(str(model)) if model else bundled_engine()
+    if model:
+        engine.load()
+    done = complete_font(data, options, engine, progress)
+    return done.font, done.report, render_proof(done) if proof else ""
+
+
+def _complete_remotely(
+    data: bytes, options: "Options", server: str, proof: bool, progress: Progress
+) -> tuple[bytes, "Report", str]:
+    from glyphsmith.client import Client
+
+    with Client(server) as client:
+        done = client.complete(data, options, progress, proof=proof)
+    return done.font, done.report, done.proof
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+
+
+def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(given)] if isinstance(given, str | Path) else [Path(path) for path in given]
+
+
+def _names(given: Names) -> tuple[str, ...]:
+    """Each entry may itself be a list with commas, as in `cs,pl`."""
+    entries = [given] if isinstance(given, str) else given
+    return tuple(name.strip() for entry in entries for name in entry.split(","))

@@ -1,0 +1,37 @@
+"""The command's entry point. Each verb imports what it needs only when it runs."""
+
+import logging
+import signal
+import sys
+
+import typer
+
+from glyphsmith.cli import batch, complete, coverage, dataset, serve, train
+from glyphsmith.cli.text import printable
+from glyphsmith.errors import GlyphsmithError, InputError
+
+app = typer.Typer(
+    help="Draws the characters that a font lacks, in its own style.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+app.command()(complete.complete)
+app.command()(coverage.coverage)
+app.command()(batch.batch)
+app.command()(serve.serve)
+app.add_typer(dataset.app, name="dataset")
+app.command()(train.train)
+
+
+def main() -> None:
+    # fontTools remarks on oddities of the input that users can do nothing about.
+    logging.getLogger("fontTools").setLevel(logging.ERROR)
+    # As an exception, termination unwinds and removes half-written files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    try:
+        app(prog_name="glyphsmith")
+    except GlyphsmithError as error:
+        print(printable(f"error: {error}"), file=sys.stderr)
+        sys.exit(2 if isinstance(error, InputError) else 1)

@@ -1,0 +1,90 @@
+"""The one completion path, from bytes to bytes. The command, the services and batch jobs share it.
+
+read -> plan -> learn style -> draw -> write -> verify -> report
+"""
+
+from dataclasses import dataclass
+from typing import Any
+
+from glyphsmith.charsets.selection import Resolved, resolve
+from glyphsmith.completion.options import Options
+from glyphsmith.completion.report import Report, outcomes
+from glyphsmith.composition.plan import plan
+from glyphsmith.engine import Engine, Progress, StyleRequest, no_progress
+from glyphsmith.errors import FontError
+from glyphsmith.fonts.container import FontFile, open_font
+from glyphsmith.fonts.face import Face
+from glyphsmith.fonts.verification import verify
+from glyphsmith.fonts.writer import check_room, write_font
+from glyphsmith.glyph import Failure, NewGlyph
+
+
+@dataclass(frozen=True)
+class Completion:
+    font: bytes
+    report: Report
+
+
+def complete_font(
+    data: bytes, options: Options, engine: Engine[Any], progress: Progress = no_progress
+) -> Completion:
+    font, model_version = open_font(data), engine.model_version
+    # Every refusal comes before any drawing.
+    requests = [_request(face, options) for face in font.faces]
+    results = {
+        face.index: _make(font, face, _missing(face, request), options, engine, progress)
+        for face, request in zip(font.faces, requests, strict=True)
+    }
+
+    progress("writing", 0, 2)
+    additions = {i: [r for r in found if isinstance(r, NewGlyph)] for i, found in results.items()}
+    written = write_font(font, additions)
+    progress("writing", 1, 2)
+    verify(font, written.data, additions)
+    progress("writing", 2, 2)
+
+    kept, made, failed = outcomes(
+        [char for request in requests for char in request.chars],
+        [result for found in results.values() for result in found],
+    )
+    report = Report(
+        family=font.faces[0].family,
+        model_version=model_version,
+        filled_out=tuple(dict.fromkeys(name for r in requests for name in r.filled_out)),
+        notes=written.notes,
+        kept=kept,
+        made=made,
+        failed=failed,
+    )
+    return Completion(written.data, report)
+
+
+def _request(face: Face, options: Options) -> Resolved:
+    if not face.reference_chars:
+        raise FontError("the font has no usable glyphs to learn a style from")
+    request = resolve(options.selection, face.chars)
+    check_room(face, len(_missing(face, request)))
+    return request
+
+
+def _missing(face: Face, request: Resolved) -> list[str]:
+    return [char for char in request.chars if char not in face.chars]
+
+
+def _make(
+    font: FontFile,
+    face: Face,
+    missing: list[str],
+    options: Options,
+    engine: Engine[Any],
+    progress: Progress,
+) -> list[NewGlyph | Failure]:
+    planned = plan(face, missing)
+    generated: dict[str, NewGlyph | Failure] = {}
+    if chars := planned.to_generate:
+        languages = options.selection.languages
+        request = StyleRequest(font.data, face.index, "".join(chars), languages, options.tune)
+        for result in engine.generate(engine.encode_style(request, progress), chars):
+            generated[result.char] = result
+            progress("drawing", len(generated), len(chars))
+    return planned.build(generated)

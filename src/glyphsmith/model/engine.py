@@ -1,0 +1,82 @@
+"""The model, running in this process. PyTorch is imported only when something has to be drawn."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+from weakref import WeakKeyDictionary
+
+from glyphsmith.engine import Progress, StyleRequest, no_progress
+from glyphsmith.errors import ModelError
+from glyphsmith.glyph import Failure, NewGlyph
+from glyphsmith.model.bundle import Bundle
+
+if TYPE_CHECKING:
+    from glyphsmith.model.drawing import Drawer
+    from glyphsmith.model.network import MXFont
+    from glyphsmith.model.style import Style
+    from glyphsmith.model.threads import Threads
+
+_PIECE = 16
+
+
+class LocalEngine:
+    """`model` is a bundle's folder or URI, or None for the bundled one. Threads may share it."""
+
+    def __init__(self, model: str | None = None, device: str = "cpu") -> None:
+        self._model, self._device = model, device
+        self._drawers: WeakKeyDictionary[Style, Drawer] = WeakKeyDictionary()
+        self._lock = threading.Lock()
+
+    @property
+    def model_version(self) -> str:
+        return self._bundle.version
+
+    def load(self) -> None:
+        """Raises ModelError now, not at the first glyph, if the bundle is broken."""
+        self._network  # noqa: B018
+
+    def encode_style(self, request: StyleRequest, progress: Progress = no_progress) -> "Style":
+        from glyphsmith.model.learning import learn_style
+        from glyphsmith.model.threads import Threads
+
+        # Threads of its own, so that a minute of tuning does not queue ahead of drawing.
+        with Threads() as threads:
+            return learn_style(self._network, self.model_version, request, threads, progress)
+
+    def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
+        pieces = (chars[start : start + _PIECE] for start in range(0, len(chars), _PIECE))
+        for glyphs in self._threads.stream(self._drawer(style).draw, pieces):
+            yield from glyphs
+
+    def _drawer(self, style: "Style") -> "Drawer":
+        from glyphsmith.model.drawing import Drawer
+
+        if style.model_version != self.model_version:
+            raise ModelError(
+                f"the style is for model {style.model_version}, and this is {self.model_version}"
+            )
+        with self._lock:
+            if style not in self._drawers:
+                self._drawers[style] = Drawer(self._network, style)
+            return self._drawers[style]
+
+    @cached_property
+    def _bundle(self) -> Bundle:
+        return Bundle.read(self._model)
+
+    @cached_property
+    def _network(self) -> "MXFont":
+        return self._bundle.network().to(self._device)
+
+    @cached_property
+    def _threads(self) -> "Threads":
+        from glyphsmith.model.threads import Threads
+
+        return Threads()
+
+
+@cache
+def bundled_engine() -> LocalEngine:
+    """One for the process, so that a loop over fonts loads the model once."""
+    return LocalEngine()

@@ -1,0 +1,45 @@
+"""From an outline on the canvas to one in the font, with its advance."""
+
+import unicodedata
+
+from fontTools.misc.transform import Transform
+
+from glyphsmith.imaging.canvas import SIZE, Images
+from glyphsmith.model.spacing import Sample, Span
+from glyphsmith.model.style import Description, ScriptStyle
+from glyphsmith.outlines.outline import Outline
+
+# The most of a fixed width that a letter's ink may take before it is narrowed.
+_FULLEST_CELL = 0.96
+
+
+def place(
+    char: str, outline: Outline, source: Images, own: ScriptStyle, font: Description
+) -> tuple[Outline, int]:
+    script = own.source.script
+    pixels_per_unit = own.frame.to_canvas(script, font.upem, 0).xx
+    ink = Span(SIZE / 2 - outline.bounds.left, outline.bounds.right - SIZE / 2)
+    adjustment = Transform()
+    if (advance := _set_advance(char, own, font)) is None:
+        sample = Sample(char, ink, Span.of(source), own.source.advance(char))
+        left, right = own.spacing.bearings(sample, script)
+        advance = max(1, round((left + sum(ink) + right) / pixels_per_unit))
+        # A syllable's place in its square is part of its layout, which the model has drawn.
+        if not script.is_square:
+            adjustment = adjustment.translate((left + ink.left - ink.right - right) / 2, 0)
+    elif advance and not script.is_square:
+        squeeze = min(1, _FULLEST_CELL * advance * pixels_per_unit / sum(ink))
+        adjustment = adjustment.translate(SIZE / 2, 0).scale(squeeze, 1).translate(-SIZE / 2, 0)
+    to_font = own.frame.to_canvas(script, font.upem, advance).inverse().transform(adjustment)
+    return outline.transformed(to_font), advance
+
+
+def _set_advance(char: str, own: ScriptStyle, font: Description) -> int | None:
+    """The advance, where the font's rules leave no choice."""
+    if unicodedata.category(char) in ("Mn", "Me"):
+        return 0
+    if own.spacing.fixed_advance and own.learned_from is own.source.script:
+        return own.spacing.fixed_advance
+    if font.cell_width:
+        return font.cell_width * (2 if unicodedata.east_asian_width(char) in "WF" else 1)
+    return own.spacing.fixed_advance

@@ -1,0 +1,68 @@
+"""All that was learned from a font: enough to draw in its style, later and somewhere else.
+
+Stored, it is one safetensors file whose `description` tensor holds JSON.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+import safetensors.numpy
+from numpy.typing import NDArray
+from pydantic import BaseModel
+
+from glyphsmith.errors import ModelError
+from glyphsmith.imaging.canvas import Frame, Script
+from glyphsmith.imaging.sources import Source
+from glyphsmith.model.spacing import Spacing
+from glyphsmith.outlines.rules import StrokeRules
+
+
+class ScriptStyle(BaseModel, frozen=True):
+    source: Source
+    frame: Frame
+    spacing: Spacing
+    rules: StrokeRules
+    # How far the structure check lets a stroke stray, in pixels.
+    tolerance: float
+    # The script whose glyphs showed the style: this one, unless the font has not begun it.
+    learned_from: Script
+    references: int
+    # The expected overlap with what the designer would draw.
+    likeness: float
+
+
+class Description(BaseModel, frozen=True):
+    format_version: Literal[1] = 1
+    model_version: str
+    upem: int
+    cell_width: int | None
+    tuning_steps: int
+    scripts: dict[Script, ScriptStyle]
+
+
+@dataclass(frozen=True, eq=False)
+class Style:
+    description: Description
+    # Style codes by script, and tuned weights if there are any.
+    arrays: dict[str, NDArray[np.generic]] = field(repr=False)
+
+    @property
+    def model_version(self) -> str:
+        return self.description.model_version
+
+    @property
+    def upem(self) -> int:
+        return self.description.upem
+
+    def to_bytes(self) -> bytes:
+        text = np.frombuffer(self.description.model_dump_json().encode(), np.uint8)
+        return safetensors.numpy.save(self.arrays | {"description": text})
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> "Style":
+        try:
+            arrays = safetensors.numpy.load(data)
+            return cls(Description.model_validate_json(arrays.pop("description").tobytes()), arrays)
+        except (safetensors.SafetensorError, KeyError, ValueError) as error:
+            raise ModelError("the style is damaged or of a newer format") from error
