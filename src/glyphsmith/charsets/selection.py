@@ -15,6 +15,8 @@ BEGUN = 4
 _SYMBOLS = frozenset("ΔΩΣΠμπ฿ー")
 # Science fonts carry a handful more of Greek, and Korean or kana fonts a few Han such as 年月日.
 _BEGUN_GREEK, _BEGUN_HAN_BESIDE_SYLLABLES = 12, 100
+# Shapers always split this Thai vowel, and show boxes if the font lacks either part.
+_SARA_AM, _SARA_AM_PARTS = "ำ", "\u0e4dา"
 
 
 @dataclass(frozen=True)
@@ -66,4 +68,6 @@ def resolve(selection: Selection, present: frozenset[str]) -> Resolved:
         raise InputError("the character list holds only spaces")
     if not chars:
         raise InputError("the font has begun no script that can be filled out; name the characters")
+    if _SARA_AM in chars:
+        chars += "".join(part for part in _SARA_AM_PARTS if part not in present)
     return Resolved(tuple(dict.fromkeys(chars)), filled_out)

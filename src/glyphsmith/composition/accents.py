@@ -141,7 +141,7 @@ class Accents:
         return median(by_anchor or by_example or [where.x(norms("marks").axes)])
 
     def _over(self, shape: Outline, root: str) -> Outline:
-        """Narrowed if it would reach over the neighbours of a narrow letter, and clear of swashes."""
+        """Narrowed if it would overhang a narrow letter, and raised clear of any swash."""
         widest = 1.15 * self.letters.advance(root)
         if shape.bounds.width > widest > 0:
             shape = carving.scaled(shape, max(0.75, widest / shape.bounds.width), 1)

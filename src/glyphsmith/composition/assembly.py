@@ -5,7 +5,7 @@ checked against a reference letter. Whatever fails is left for the model.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from statistics import median
@@ -17,7 +17,6 @@ from glyphsmith.composition.parts import Gauge, Parts, UnsuitableError, regauged
 from glyphsmith.glyph import Method, NewGlyph
 from glyphsmith.outlines.outline import Outline
 
-CONFIDENCE = 0.8
 # Latin letters whose widths and side bearings foretell the others'.
 _GUIDES = (
     dict.fromkeys("HNMnmu", "||")
@@ -35,10 +34,11 @@ class Design:
     donors: str
     # Whether it is built as a capital and then shrunk to the x-height.
     shrunk: bool = False
+    confidence: float = 0.8
 
 
 def _both_cases(capitals: str, design: Design) -> dict[str, Design]:
-    shrunk = Design(design.build, design.sides, design.donors, shrunk=True)
+    shrunk = replace(design, shrunk=True)
     return dict.fromkeys(capitals, design) | {capitals[0].lower(): shrunk}
 
 
@@ -56,11 +56,11 @@ DESIGNS = {
     **_both_cases("Ю", Design(cyrillic.yu, "|)", "HO")),
     **_both_cases("И", Design(cyrillic.i, "||", "NH")),
     **_both_cases("Я", Design(cyrillic.ya, "(|", "R")),
-    **_both_cases("Ж", Design(cyrillic.zhe, "()", "K")),
+    **_both_cases("Ж", Design(cyrillic.zhe, "()", "K", confidence=0.7)),
     **_both_cases("З", Design(cyrillic.ze, "()", "")),
     **_both_cases("Ч", Design(cyrillic.che, "(|", "Hh")),
-    **_both_cases("Л", Design(cyrillic.el, "(|", "FH")),
-    **_both_cases("Д", Design(cyrillic.de, "()", "FH")),
+    **_both_cases("Л", Design(cyrillic.el, "(|", "FH", confidence=0.65)),
+    **_both_cases("Д", Design(cyrillic.de, "()", "FH", confidence=0.65)),
     **dict.fromkeys("ФΦ", Design(cyrillic.ef, "()", "HO")),
     "Б": Design(cyrillic.be, "|)", "PF"),
     "Э": Design(cyrillic.e, "()", "C"),
@@ -163,7 +163,9 @@ class Assembly:
             shape, advance = self._fitted(char, design)
             if not likeness.is_sound(self.letters, shape, char):
                 return None
-            return self.letters.finished(char, shape, advance, CONFIDENCE, method=Method.ASSEMBLE)
+            return self.letters.finished(
+                char, shape, advance, design.confidence, method=Method.ASSEMBLE
+            )
         except (UnsuitableError, carving.TangleError):
             return None
 

@@ -1,4 +1,4 @@
-"""Latin letters that are another with a stroke through it, a dot beside it, or its dot taken off."""
+"""Letters that are another with a stroke through it, a dot beside it, or its dot taken off."""
 
 from collections.abc import Callable
 

@@ -31,7 +31,7 @@ def box(left: float = -FAR, bottom: float = -FAR, right: float = FAR, top: float
 
 
 class TangleError(GlyphsmithError):
-    """Skia could not resolve the contours."""
+    """The contours could not be made into one shape."""
 
 
 def _path(outline: Outline) -> pathops.Path:

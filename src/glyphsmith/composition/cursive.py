@@ -34,7 +34,7 @@ def en(parts: Parts) -> Outline:
 
 def yu(parts: Parts) -> Outline:
     (first, left), ring = _opening_stroke(parts), parts["o"]
-    right = left + 0.18 * parts.letters.x_height
+    right = left + 0.21 * parts.letters.x_height
     return (
         first
         + _link(parts, left, right)

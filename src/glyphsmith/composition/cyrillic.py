@@ -81,7 +81,7 @@ def be(parts: Parts) -> Outline:
 def hard_sign(parts: Parts) -> Outline:
     tee = parts.on_stem(parts["T"], 0.5)
     arm = within(tee, box(right=-0.03 * parts.height, bottom=parts.height / 2))
-    reach = max(0.25 * parts.height, -0.8 * arm.bounds.left * parts.letters.has_serifs)
+    reach = max(0.29 * parts.height, -0.85 * arm.bounds.left * parts.letters.has_serifs)
     arm = within(arm.moved(-reach - arm.bounds.left), box(right=parts.weight / 2))
     bottom, top = last_run_up(arm, arm.bounds.right - LAP)
     return parts.soft_sign + arm + box(arm.bounds.right - LAP, bottom, parts.weight / 2, top)
@@ -100,7 +100,7 @@ def nje(parts: Parts) -> Outline:
 
 
 def yu(parts: Parts) -> Outline:
-    ring = parts.narrowed(parts["O"], 0.93)
+    ring = parts.narrowed(parts["O"], 0.88)
     left = parts.weight + 0.15 * parts.height
     ring = ring.moved(left - ring.bounds.left)
     return (
@@ -112,8 +112,8 @@ def yu(parts: Parts) -> Outline:
 
 def ef(parts: Parts) -> Outline:
     ring, height = parts["O"], parts.height
-    squat = (0.7 if parts.letters.has_serifs else 0.8) * height
-    across = Gauge(ring.bounds.width, parts.weight), Gauge(1.12 * ring.bounds.width, parts.weight)
+    squat = (0.75 if parts.letters.has_serifs else 0.85) * height
+    across = Gauge(ring.bounds.width, parts.weight), Gauge(1.05 * ring.bounds.width, parts.weight)
     ring = regauged(ring, across, (Gauge(ring.bounds.height, parts.bar), Gauge(squat, parts.bar)))
     return parts.stem + carving.centred(ring, parts.weight / 2, 0.51 * height)
 
@@ -212,11 +212,11 @@ def che(parts: Parts) -> Outline:
     if parts.letters.is_cursive and parts.letters.has_serifs:
         raise UnsuitableError
     letters, height = parts.letters, parts.height
-    arch = within(parts["h"], box(bottom=0.3 * letters.x_height, top=1.12 * letters.x_height))
+    arch = within(parts["h"], box(bottom=0.25 * letters.x_height, top=1.12 * letters.x_height))
     arch = arch.transformed((-1, 0, 0, -1, 0, letters.x_height))
     y = 0.6 * letters.x_height
     left, right = run_at(arch, y)[0], run_at(arch, y, -1)[1]
-    across = Gauge(right - left, letters.stem), Gauge(0.92 * parts.span, parts.weight)
+    across = Gauge(right - left, letters.stem), Gauge(0.86 * parts.span, parts.weight)
     arch = regauged(arch, across, (Gauge(height, parts.bar), Gauge(0.85 * height, parts.bar)))
     arch = arch.moved(0, 0.35 * height)
     y = 0.72 * height
@@ -260,17 +260,17 @@ def _roofed_stem(parts: Parts, span: float) -> Outline:
 def el(parts: Parts) -> Outline:
     height = parts.height
     if not parts.letters.has_serifs:
-        return _roofed_stem(parts, 0.86 * parts.span) + _leg(parts, -0.2 * height)
+        return _roofed_stem(parts, 0.8 * parts.span) + _leg(parts, -0.2 * height)
     # The leg ends in a drop, for which the full stop serves.
     size = min(0.9 * parts.weight + 0.04 * height, 0.24 * height)
     drop = carving.centred(
-        carving.sized(parts["."], size, size), -0.18 * height, size / 2 - 0.005 * height
+        carving.sized(parts["."], size, size), -0.24 * height, size / 2 - 0.005 * height
     )
-    return _roofed_stem(parts, 0.72 * parts.span) + _leg(parts, -0.18 * height) + drop
+    return _roofed_stem(parts, 0.72 * parts.span) + _leg(parts, -0.24 * height) + drop
 
 
 def de(parts: Parts) -> Outline:
-    span, left = (0.72 if parts.letters.has_serifs else 0.82) * parts.span, -0.24 * parts.height
+    span, left = (0.68 if parts.letters.has_serifs else 0.82) * parts.span, -0.24 * parts.height
     foot = parts.tail(span)
     feet = foot + mirrored(foot, (foot.bounds.right + left) / 2)
     inside = left + 0.04 * parts.height

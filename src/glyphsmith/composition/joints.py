@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from glyphsmith.composition import ink
+from glyphsmith.composition import carving, ink
 from glyphsmith.composition.lifting import NECK
 from glyphsmith.outlines.outline import Outline, Point
 
@@ -15,10 +15,14 @@ def hung(mark: Outline, body: Outline, baseline: float, unit: float) -> Outline:
     The neck carries on in the direction that it had. The mark slides sideways if that saves the
     neck from growing long or from bending to find ink.
     """
-    top = mark.bounds.top
-    cut, lower = ink.across(mark, top - 0.01), ink.across(mark, top - 0.015 * unit)
-    if top < baseline - 1.1 * NECK * unit or not cut or not lower:
+    if mark.bounds.top < baseline - 1.1 * NECK * unit:
         return mark  # The font's own stands free of the letter.
+    # Resizing may have tilted the cut, so a fresh one is made.
+    top = mark.bounds.top - 0.006 * unit
+    mark = carving.within(mark, carving.box(top=top))
+    cut, lower = ink.across(mark, top - 0.01), ink.across(mark, top - 0.015 * unit)
+    if not cut or not lower:
+        raise carving.TangleError("its mark has no neck to join by")
     ends = np.array(max(cut, key=lambda run: run[1] - run[0]))
     below = min(lower, key=lambda run: abs(sum(run) - ends.sum()))
     lean = float(np.clip((ends - below).mean() / (0.015 * unit), -1.5, 1.5))
@@ -33,7 +37,7 @@ def hung(mark: Outline, body: Outline, baseline: float, unit: float) -> Outline:
             if best is None or costs[at] < best[0]:
                 best = costs[at], float(slides[at, 0]), landings[at].tolist(), float(y)
     if best is None:
-        return mark
+        raise carving.TangleError("it has no foot to join a mark to")
     _, slide, (left, right), y = best
     return _with_neck(mark.moved(slide), (float(ends[1]) + slide, top), (right, y), (left, y))
 

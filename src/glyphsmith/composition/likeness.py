@@ -10,7 +10,7 @@ from glyphsmith.composition.stand_in import stand_in_letter
 from glyphsmith.outlines.outline import Outline
 
 # Each shape fills a square of this many cells, and ink may be this many cells out of place.
-SIZE, SLACK = 40, 4
+SIZE, SLACK = 40, 2
 ALIKE = 0.9
 
 

@@ -91,10 +91,9 @@ def _drawn_as(mark: Mark, root: str, count: int) -> Mark:
     return TONOS if mark is ACUTE and script_of(root) == "GREEK" else mark
 
 
-@cache
 def spelling(char: str) -> Spelling | None:
     """None unless `char` is a letter with accents that are all known."""
-    root, *accents = unicodedata.normalize("NFD", char)
+    root, *accents = unicodedata.normalize("NFD", char) or " "
     if not accents or not root.isalpha() or not COMBINING.keys() >= set(accents):
         return None
     return Spelling(root, tuple(_drawn_as(COMBINING[a], root, len(accents)) for a in accents))

@@ -16,6 +16,8 @@ BLANKS = frozenset((*_EMS, *_AS_WIDE_AS, *_ZERO_WIDTH))
 
 SEQUENCES = {c: unicodedata.normalize("NFKC", c) for c in "ĲĳǄǅǆǇǈǉǊǋǌǱǲǳﬀﬁﬂﬃﬄ…‼"}
 SEQUENCES |= {"‚": ",", "„": ",,", "“": "‘‘", "”": "’’", "ŉ": "’n"}
+# Thai's sara am is a ring over the consonant before it, then sara aa.
+SEQUENCES |= {"ำ": "\u0e4dา", "แ": "เเ"}
 # Each is made from this one glyph.
 RESHAPED = {"¡": "!", "¿": "?", "’": ",", "‘": ",", "·": ".", "–": "-", "—": "-"}
 
@@ -33,14 +35,14 @@ def blank_width(letters: Letters, char: str) -> int:
 
 def sequence(letters: Letters, chars: str) -> Made:
     shape, advance = Outline(), 0.0
-    for index, char in enumerate(chars):
+    for char in chars:
         part = letters[char]
-        if index and (char in ",‘’" or letters.face.cell_width):
+        if advance and (char in ",‘’" or letters.face.cell_width):
             # These close up: quotes pair tightly, and a cell's side bearings would waste its room.
             advance = shape.bounds.right + 0.07 * letters.cap_height - part.bounds.left
         shape += part.moved(advance)
         advance += letters.advance(char)
-    if cell := letters.face.cell_width:
+    if (cell := letters.face.cell_width) and letters.advance(chars[0]):
         squeeze = min(1, 0.9 * cell / shape.bounds.width)
         regained = 0.6 * (1 - squeeze) * letters.stem
         shape = carving.emboldened(carving.scaled(shape, squeeze, 1), regained, 0)

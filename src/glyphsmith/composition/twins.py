@@ -30,8 +30,8 @@ def _look_alikes(letters: Letters, char: str) -> str:
 
 
 def _candidates(letters: Letters, char: str) -> Iterator[str]:
-    # Unicode's own duplicates, such as the angstrom sign. Compatibility ideographs differ in form.
-    if char < "\u2e80":
+    # Unicode's own duplicates, such as the angstrom sign. Korea's ideographs are too.
+    if char < "\u2e80" or "\uf900" <= char <= "\ufa0b":
         yield unicodedata.normalize("NFC", char)
     yield from _look_alikes(letters, char)
     if spelled := spelling(char):
