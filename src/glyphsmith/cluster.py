@@ -92,6 +92,8 @@ def _unless_chosen() -> dict[str, str]:
     """Defaults that the user's own environment may override."""
     defaults = {
         "AWS_EC2_METADATA_DISABLED": "true",
+        # At Ray's own 15, any other busy process on the machine starves the workers.
+        "RAY_worker_niceness": "0",
         # These three would otherwise move into the private HOME.
         "AWS_SHARED_CREDENTIALS_FILE": str(Path.home() / ".aws" / "credentials"),
         "XDG_CACHE_HOME": str(Path.home() / ".cache"),

@@ -64,6 +64,7 @@ def test_what_is_written_is_read(store, size):
     store.write("a/b.bin", b"older")
     store.write("a/b.bin", data := random.Random(0).randbytes(size))
     assert store.read("a/b.bin") == data
+    assert store.size("a/b.bin") == size
     assert list(store.objects()) == [ObjectInfo("a/b.bin", size)]
 
 

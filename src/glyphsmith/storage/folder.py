@@ -63,9 +63,12 @@ class FolderStore(Store):
                     staged_record.replace(record)
                 staged.replace(path)
 
-    def exists(self, key: str) -> bool:
-        with _translated_errors(f"look for {key!r}"):
-            return self._path(key).is_file()
+    def size(self, key: str) -> int:
+        path = self._path(key)
+        with _translated_errors(f"look for {key!r}"), suppress(*_ABSENT):
+            if path.is_file():
+                return path.stat().st_size
+        raise MissingObjectError(f"{key!r} is not in the store")
 
     def delete(self, key: str) -> None:
         path = self._path(key)

@@ -73,13 +73,9 @@ class S3Store(Store):
                 metadata={_CHECKSUM_HEADER: checksum(data)},
             )
 
-    def exists(self, key: str) -> bool:
-        try:
-            with _translated_errors("look for", key):
-                self._client.stat_object(self._bucket, self._name(key))
-        except MissingObjectError:
-            return False
-        return True
+    def size(self, key: str) -> int:
+        with _translated_errors("look for", key):
+            return self._client.stat_object(self._bucket, self._name(key)).size or 0
 
     def delete(self, key: str) -> None:
         with _translated_errors("delete", key):

@@ -53,7 +53,7 @@ class Store(ABC):
     def write(self, key: str, data: bytes) -> None: ...
 
     @abstractmethod
-    def exists(self, key: str) -> bool: ...
+    def size(self, key: str) -> int: ...
 
     @abstractmethod
     def delete(self, key: str) -> None:
@@ -66,6 +66,13 @@ class Store(ABC):
     @abstractmethod
     def under(self, prefix: str) -> "Store":
         """The part of this store whose keys begin with `prefix/`."""
+
+    def exists(self, key: str) -> bool:
+        try:
+            self.size(key)
+        except MissingObjectError:
+            return False
+        return True
 
     def copy_to(self, other: "Store") -> None:
         """Copies every object, as for a dataset, a checkpoint or a model bundle."""

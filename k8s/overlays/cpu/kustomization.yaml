@@ -1,0 +1,6 @@
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - ../../base
+images:
+  - {name: glyphsmith, newName: registry.example.com/glyphsmith, newTag: 0.1.0}

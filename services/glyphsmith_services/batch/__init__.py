@@ -1,0 +1,1 @@
+"""Completes a whole library of fonts on Ray."""

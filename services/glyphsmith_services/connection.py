@@ -1,0 +1,43 @@
+"""The Ray cluster that a command runs on: its own, or one that is already there."""
+
+import logging
+import os
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from typing import Any
+
+from glyphsmith.cluster import LOOPBACK, QUIET_ENVIRONMENT, embedded_ray_settings
+from glyphsmith.errors import GlyphsmithError, InputError
+
+
+@contextmanager
+def ray_cluster(
+    address: str | None, device: str, grpc_host: str = LOOPBACK, **embedded_options: Any
+) -> Iterator[None]:
+    """Modules that import Ray must first be imported inside."""
+    with ExitStack() as stack:
+        if address is None:
+            settings = stack.enter_context(embedded_ray_settings(grpc_host)) | embedded_options
+        else:
+            os.environ.update(QUIET_ENVIRONMENT)
+            settings = {"address": address}
+        try:
+            import ray
+        except ModuleNotFoundError:
+            raise GlyphsmithError("this needs Ray: install Glyphsmith with [serve]") from None
+        stack.callback(ray.shutdown)
+        try:
+            ray.init(**settings, log_to_driver=False, logging_level=logging.ERROR)
+        except (ConnectionError, ValueError, ray.exceptions.AuthenticationError) as error:
+            if address is None:
+                raise
+            cause = str(error).partition("\n")[0]
+            raise InputError(f"cannot join the Ray cluster at {address}: {cause}") from None
+        # Work that needs a GPU would wait for ever; only a cluster of the user's own can grow one.
+        if address is None and device != "cpu" and not ray.cluster_resources().get("GPU"):
+            raise InputError("this machine has no GPU that Ray can use")
+        # Ray's own handler exits at once, which would leave the cluster's processes behind.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        yield

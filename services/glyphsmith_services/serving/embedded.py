@@ -1,0 +1,105 @@
+"""The whole service on a cluster of its own, as `glyphsmith serve` runs it."""
+
+import os
+import socket
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from glyphsmith.client.messages import MAX_MESSAGE_BYTES
+from glyphsmith.cluster import LOOPBACK, join_address
+from glyphsmith.errors import GlyphsmithError, InputError
+from glyphsmith.model.bundle import Bundle
+from glyphsmith.storage import open_store
+from glyphsmith_services.connection import ray_cluster
+from glyphsmith_services.serving.settings import Settings
+
+_DEFAULT_CONFIG = {
+    "grpc_options": {"grpc_servicer_functions": [f"{__package__}.proxy.add_services"]},
+    "logging_config": {"encoding": "JSON", "enable_access_log": False},
+    "applications": [{"name": "glyphsmith", "import_path": f"{__package__}.application:build"}],
+}
+
+
+@contextmanager
+def serving(
+    settings: Settings, port: int, metrics_port: int | None, logs: Path, config_file: Path | None
+) -> Iterator[str]:
+    """Yields the server's address once it is ready. Port 0 takes any that is free."""
+    port = _bindable(settings.grpc_host, port)
+    if metrics_port:
+        _bindable(LOOPBACK, metrics_port)
+    # Refused now, in one line, rather than by each replica.
+    Bundle.read(settings.model)
+    store = open_store(settings.store)
+    store.write("service/v1/format", b"1\n")
+    os.environ.update(
+        GLYPHSMITH_STORE=store.uri,
+        GLYPHSMITH_MODEL=open_store(settings.model).uri if settings.model else "",
+        GLYPHSMITH_DEVICE=settings.device,
+        RAY_SERVE_GRPC_MAX_MESSAGE_SIZE=str(MAX_MESSAGE_BYTES),
+    )
+    with ray_cluster(None, settings.device, settings.grpc_host, _metrics_export_port=metrics_port):
+        from ray import serve
+
+        try:
+            _deploy(_config(config_file, port, logs))
+            yield join_address(settings.grpc_host, port)
+        finally:
+            # Calls in flight get time to end.
+            serve.shutdown()
+
+
+def _bindable(host: str, port: int) -> int:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host, port), family=family) as probe:
+            return int(probe.getsockname()[1])
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
+        raise InputError(f"cannot listen on {join_address(host, port)}: {cause}") from None
+
+
+def _config(path: Path | None, port: int, logs: Path) -> Any:
+    import yaml
+    from ray.serve.schema import LoggingConfig, ServeDeploySchema
+
+    try:
+        config = ServeDeploySchema.model_validate(
+            yaml.safe_load(path.read_bytes()) if path else _DEFAULT_CONFIG
+        )
+    except (OSError, ValueError, yaml.YAMLError) as error:
+        raise InputError(f"{path} is not a Serve config: {' '.join(str(error).split())}") from None
+    config.grpc_options.port = port
+    # Serve always has an HTTP port too, which nobody needs here.
+    config.http_options.host, config.http_options.port = LOOPBACK, _bindable(LOOPBACK, 0)
+    config.logging_config = config.logging_config or LoggingConfig()
+    config.logging_config.logs_dir = str(logs)
+    return config
+
+
+def _deploy(config: Any) -> None:
+    """What `serve run CONFIG` does; Serve has no public call that takes a config."""
+    from ray import serve
+    from ray.serve.context import _get_global_client
+
+    serve.start(
+        proxy_location=config.proxy_location,
+        http_options=config.http_options.model_dump(),
+        grpc_options=config.grpc_options.model_dump(),
+        logging_config=config.logging_config,
+    )
+    client: Any = _get_global_client()
+    client.deploy_apps(config)
+    while True:
+        applications = serve.status().applications.values()
+        if applications and all(app.status == "RUNNING" for app in applications):
+            return
+        for app in applications:
+            if app.status == "DEPLOY_FAILED":
+                messages = [app.message, *(part.message for part in app.deployments.values())]
+                cause = max(messages, key=len).strip().splitlines()[-1]
+                raise GlyphsmithError(f"the service did not start: {cause}")
+        time.sleep(0.5)

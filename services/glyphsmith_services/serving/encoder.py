@@ -1,0 +1,50 @@
+"""The deployment that learns styles and stores them."""
+
+from collections.abc import AsyncIterator
+from contextlib import aclosing
+from importlib.metadata import version
+from typing import Any
+
+from ray.serve import metrics
+
+from glyphsmith.client import messages
+from glyphsmith.engine import Progress
+from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, EncodeStyleResponse, Style
+from glyphsmith_services.serving.archive import fingerprint, style_key
+from glyphsmith_services.serving.lanes import Lane
+from glyphsmith_services.serving.replica import ModelReplica
+
+
+class Encoder(ModelReplica):
+    def __init__(self, leases: Any) -> None:
+        super().__init__()
+        store = self._archive.store
+        self._tuning = Lane("tuning", threads=2, places=8, store=store, leases=leases)
+        self._encoding = Lane("encoding", threads=2, places=32, store=store, leases=leases)
+        self._encoded = metrics.Counter("glyphsmith_styles_encoded", "Styles that were learned")
+
+    async def encode(self, request: EncodeStyleRequest) -> AsyncIterator[EncodeStyleResponse]:
+        """The request has no id, and its font is pinned, so its bytes decide the style."""
+        style_id = fingerprint(request, self._engine.model_version, version("glyphsmith"))[:32]
+        key = style_key(style_id)
+
+        def work(progress: Progress) -> None:
+            wanted = messages.read_style_request(request, self._references(request))
+            self._archive.store.write(key, self._engine.encode_style(wanted, progress).to_bytes())
+            self._encoded.inc()
+
+        lane = self._encoding if messages.read_tuning(request.tuning) == "off" else self._tuning
+        async with aclosing(lane.produce(key, work)) as steps:
+            async for step in steps:
+                yield EncodeStyleResponse(progress=step)
+        style = await self._style(style_id)
+        yield EncodeStyleResponse(
+            style=Style(id=style_id, model_version=style.model_version, units_per_em=style.upem)
+        )
+
+    def _references(self, request: EncodeStyleRequest) -> bytes:
+        if request.HasField("font"):
+            return self._archive.read(request.font.key)
+        from glyphsmith.capture.seed import font_from_images
+
+        return font_from_images(dict(sorted(request.images.by_char.items())))

@@ -1,0 +1,1 @@
+"""The gRPC stubs. `python protos/generate.py` writes every other file here."""
