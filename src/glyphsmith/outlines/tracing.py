@@ -46,7 +46,9 @@ def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
     for first, end in pairwise(starts.tolist()):
         ring = points[first:end]
         sides, tips = fit_ring(ring, find_corners(ring, rules.corner_evidence), rules.wobble)
-        contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
+        # A faint speck can narrow to nothing.
+        if len(sides) > 1:
+            contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
     return contours
 
 

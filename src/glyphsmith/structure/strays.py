@@ -2,8 +2,8 @@
 
 Style moves an edge by a pixel or two, and adds serifs that hug their stroke. A missing or extra
 stroke leaves ink that is further than that from any of the other image's, all in one place. So the
-measure is the most stray ink that one small window holds, divided by the stroke width: the length in
-pixels of the stroke that it amounts to, whatever the weight.
+measure is the most stray ink that one small window holds, divided by the stroke width: the length
+in pixels of the stroke that it amounts to, whatever the weight.
 """
 
 from functools import cache
