@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from glyphsmith.charsets.selection import Selection
     from glyphsmith.completion.coverage import Coverage
     from glyphsmith.completion.options import Options
+    from glyphsmith.completion.pipeline import Completion
     from glyphsmith.completion.report import Report
 
 StrPath = str | Path
@@ -30,6 +31,13 @@ def complete(
     tune: Tune = "auto",
     model: StrPath | None = None,
     server: str | None = None,
+    face: int | None = None,
+    instance: str | None = None,
+    symbol_map: StrPath | None = None,
+    family: str | None = None,
+    may_modify: bool = False,
+    trust_letters: bool = False,
+    replace_placeholders: bool = False,
     progress: Progress = no_progress,
 ) -> "Report":
     """Writes `font`, with the requested characters added, to `output`.
@@ -39,18 +47,37 @@ def complete(
     """
     from glyphsmith.completion.options import Options
     from glyphsmith.completion.outputs import check_outputs, write_outputs
+    from glyphsmith.completion.sources import Source
+    from glyphsmith.fonts.admission import Permissions
 
-    data = _read(Path(font))
-    options = Options.of(selection=select(chars, chars_file, charset, lang), tune=tune)
+    source = Source(Path(font), face, instance, None if symbol_map is None else Path(symbol_map))
+    data = source.read(Path(output))
+    options = Options.of(
+        selection=select(chars, chars_file, charset, lang),
+        tune=tune,
+        permissions=Permissions(may_modify, trust_letters, replace_placeholders),
+        family=family,
+    )
+    if source.is_ufo:
+        from glyphsmith.fonts.ufo import check_destination, write_ufo
+
+        if server or family:
+            raise InputError(
+                "a UFO is completed here and keeps its name: leave out server and family"
+            )
+        check_destination(Path(output))
     outputs = [Path(path) for path in (output, report, proof) if path is not None]
-    check_outputs(outputs, [Path(font), *_paths(chars_file)])
+    check_outputs(outputs, [Path(font), *_paths(chars_file), *_paths(symbol_map or ())])
     if server and model:
         raise InputError("a server uses its own model; leave out the model or the server")
     if server:
         result, summary, page = _complete_remotely(data, options, server, bool(proof), progress)
     else:
-        result, summary, page = _complete_here(data, options, model, bool(proof), progress)
-    contents = {Path(output): result}
+        done, page = _complete_here(data, options, model, bool(proof), progress)
+        result, summary = done.font, done.report
+        if source.is_ufo:
+            write_ufo(source.path, done.additions[0], Path(output))
+    contents = {} if source.is_ufo else {Path(output): result}
     if report:
         contents[Path(report)] = summary.model_dump_json(indent=1).encode() + b"\n"
     if proof:
@@ -69,9 +96,11 @@ def coverage(
 ) -> "Coverage":
     """Which of the requested characters `font` has, and which `complete` would add."""
     from glyphsmith.completion.coverage import measure_coverage
+    from glyphsmith.completion.sources import Source
     from glyphsmith.fonts.container import open_font
 
-    return measure_coverage(open_font(_read(Path(font))), select(chars, chars_file, charset, lang))
+    data = Source(Path(font)).read()
+    return measure_coverage(open_font(data), select(chars, chars_file, charset, lang))
 
 
 def select(
@@ -86,7 +115,7 @@ def select(
 
 def _complete_here(
     data: bytes, options: "Options", model: StrPath | None, proof: bool, progress: Progress
-) -> tuple[bytes, "Report", str]:
+) -> tuple["Completion", str]:
     from glyphsmith.completion.pipeline import complete_font
     from glyphsmith.completion.proof import render_proof
     from glyphsmith.model.engine import LocalEngine, bundled_engine
@@ -95,7 +124,7 @@ def _complete_here(
     if model:
         engine.load()
     done = complete_font(data, options, engine, progress)
-    return done.font, done.report, render_proof(done) if proof else ""
+    return done, render_proof(done) if proof else ""
 
 
 def _complete_remotely(
@@ -106,13 +135,6 @@ def _complete_remotely(
     with Client(server) as client:
         done = client.complete(data, options, progress, proof=proof)
     return done.font, done.report, done.proof
-
-
-def _read(path: Path) -> bytes:
-    try:
-        return path.read_bytes()
-    except OSError as error:
-        raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
 def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:

@@ -119,6 +119,12 @@ def test_marks_attach_in_a_font_that_had_none(name):
     assert lean > 150 if "italic" in name else abs(lean) < 5
 
 
+def test_a_new_mark_takes_the_dot_off_an_i_as_the_old_ones_do():
+    data = noto("sans", "iı" + ACUTE + GRAVE)
+    new = extended(data, new_glyph("\u030a", face_of(data).outline(ACUTE), 0)).data
+    assert shaped(new, "i\u030a")[0] == shaped(new, "ı")[0]
+
+
 def test_decomposed_text_gets_the_new_precomposed_glyph():
     new = extended(ANCHORED, new_glyph("ẍ", base="x")).data
     assert shaped(new, "x\u0308") == shaped(new, "ẍ")

@@ -2,7 +2,7 @@ import pytest
 import ufoLib2
 
 from glyphsmith.errors import FontError, InputError
-from glyphsmith.fonts.ufo import is_ufo, open_ufo, write_ufo
+from glyphsmith.fonts.ufo import open_ufo, write_ufo
 from tests.support.extension import face_of, new_glyph
 from tests.support.fonts import box, noto
 from tests.support.ufos import ufo_from
@@ -29,7 +29,6 @@ def files(folder):
 
 def test_a_source_reads_like_a_font(source):
     face = open_ufo(source).faces[0]
-    assert is_ufo(source) and not is_ufo(source.parent)
     assert face.chars == set("Tco\u0301с")
     assert face.outline("с").bounds == face.outline("c").moved(10).bounds
     assert face.mark_offset("c", "\u0301") == (530, 0)

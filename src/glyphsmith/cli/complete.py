@@ -29,6 +29,13 @@ def complete(
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Let a Glyphsmith service do it.")
     ] = None,
+    face: options.Face = None,
+    instance: options.Instance = None,
+    symbol_map: options.SymbolMap = None,
+    family: options.Family = None,
+    may_modify: options.MayModify = False,
+    trust_letters: options.TrustLetters = False,
+    replace_placeholders: options.ReplacePlaceholders = False,
 ) -> None:
     """Draw the characters that a font lacks, and write the font with them added.
 
@@ -47,6 +54,13 @@ def complete(
             tune=options.parse_tune(tune),
             model=model,
             server=server,
+            face=face,
+            instance=instance,
+            symbol_map=symbol_map,
+            family=family,
+            may_modify=may_modify,
+            trust_letters=trust_letters,
+            replace_placeholders=replace_placeholders,
             progress=progress,
         )
     if result.filled_out:

@@ -8,7 +8,7 @@ import typer
 from glyphsmith.engine import Tune
 from glyphsmith.errors import InputError
 
-Font = Annotated[Path, typer.Argument(help="A TTF, OTF, TTC, WOFF or WOFF2 file.")]
+Font = Annotated[Path, typer.Argument(help="A TTF, OTF, TTC, WOFF or WOFF2 file, or a UFO.")]
 Chars = Annotated[list[str] | None, typer.Option("--chars", metavar="TEXT", help="Characters.")]
 CharsFiles = Annotated[
     list[Path] | None, typer.Option("--chars-file", help="A UTF-8 file of characters.")
@@ -31,6 +31,37 @@ Tuning = Annotated[
 ]
 Model = Annotated[
     str | None, typer.Option("--model", metavar="PATH|URI", help="A model bundle of your own.")
+]
+
+_PANEL = "Unusual fonts"
+Face = Annotated[
+    int | None,
+    typer.Option(metavar="N", help="Only this face of a collection.", rich_help_panel=_PANEL),
+]
+Instance = Annotated[
+    str | None,
+    typer.Option(metavar="NAME|wght=N", help="A static instance.", rich_help_panel=_PANEL),
+]
+SymbolMap = Annotated[
+    Path | None, typer.Option(help="What a symbol font's codes mean.", rich_help_panel=_PANEL)
+]
+Family = Annotated[
+    str | None, typer.Option(metavar="NAME", help="Name the result.", rich_help_panel=_PANEL)
+]
+MayModify = Annotated[
+    bool,
+    typer.Option(
+        "--may-modify", help="You may change this restricted font.", rich_help_panel=_PANEL
+    ),
+]
+TrustLetters = Annotated[
+    bool, typer.Option("--trust-letters", help="A to Z are letters.", rich_help_panel=_PANEL)
+]
+ReplacePlaceholders = Annotated[
+    bool,
+    typer.Option(
+        "--replace-placeholders", help="Redraw shared placeholders.", rich_help_panel=_PANEL
+    ),
 ]
 
 

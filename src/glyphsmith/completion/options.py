@@ -6,6 +6,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.errors import InputError
+from glyphsmith.fonts.admission import Permissions
 
 MOST_TUNING_STEPS = 20_000
 _TUNE_RULE = f"give auto, off, or a number of steps up to {MOST_TUNING_STEPS:,}"
@@ -14,6 +15,9 @@ _TUNE_RULE = f"give auto, off, or a number of steps up to {MOST_TUNING_STEPS:,}"
 class Options(BaseModel, frozen=True, extra="forbid"):
     selection: Selection = Selection()
     tune: Literal["auto", "off"] | Annotated[int, Field(ge=0, le=MOST_TUNING_STEPS)] = "auto"
+    permissions: Permissions = Permissions()
+    # The result's name. Without one it keeps its own, unless the licence reserves that.
+    family: str | None = None
 
     @classmethod
     def of(cls, **fields: Any) -> "Options":

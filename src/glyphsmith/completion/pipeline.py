@@ -4,6 +4,7 @@ read -> plan -> learn style -> draw -> write -> verify -> report
 """
 
 from dataclasses import dataclass
+from itertools import chain
 from typing import Any
 
 from glyphsmith.charsets.selection import Resolved, resolve
@@ -11,11 +12,12 @@ from glyphsmith.completion.options import Options
 from glyphsmith.completion.report import Report, outcomes
 from glyphsmith.composition.plan import plan
 from glyphsmith.engine import Engine, Progress, StyleRequest, no_progress
-from glyphsmith.errors import FontError
+from glyphsmith.fonts.admission import admit, check_usable, present_chars
 from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.face import Face
+from glyphsmith.fonts.naming import check_family
 from glyphsmith.fonts.verification import verify
-from glyphsmith.fonts.writer import check_room, write_font
+from glyphsmith.fonts.writer import Additions, check_room, write_font
 from glyphsmith.glyph import Failure, NewGlyph
 
 
@@ -23,6 +25,7 @@ from glyphsmith.glyph import Failure, NewGlyph
 class Completion:
     font: bytes
     report: Report
+    additions: Additions
 
 
 def complete_font(
@@ -30,15 +33,17 @@ def complete_font(
 ) -> Completion:
     font, model_version = open_font(data), engine.model_version
     # Every refusal comes before any drawing.
-    requests = [_request(face, options) for face in font.faces]
+    if options.family is not None:
+        check_family(options.family)
+    requests, notes = zip(*(_request(face, options) for face in font.faces), strict=True)
     results = {
-        face.index: _make(font, face, _missing(face, request), options, engine, progress)
+        face.index: _make(font, face, _missing(face, request, options), options, engine, progress)
         for face, request in zip(font.faces, requests, strict=True)
     }
 
     progress("writing", 0, 2)
     additions = {i: [r for r in found if isinstance(r, NewGlyph)] for i, found in results.items()}
-    written = write_font(font, additions)
+    written = write_font(font, additions, options.family)
     progress("writing", 1, 2)
     verify(font, written.data, additions)
     progress("writing", 2, 2)
@@ -51,24 +56,25 @@ def complete_font(
         family=font.faces[0].family,
         model_version=model_version,
         filled_out=tuple(dict.fromkeys(name for r in requests for name in r.filled_out)),
-        notes=written.notes,
+        notes=tuple(dict.fromkeys(chain(*notes, written.notes))),
         kept=kept,
         made=made,
         failed=failed,
     )
-    return Completion(written.data, report)
+    return Completion(written.data, report, additions)
 
 
-def _request(face: Face, options: Options) -> Resolved:
-    if not face.reference_chars:
-        raise FontError("the font has no usable glyphs to learn a style from")
+def _request(face: Face, options: Options) -> tuple[Resolved, tuple[str, ...]]:
+    """What is asked of the face, and what the user should know about it."""
+    check_usable(face)
     request = resolve(options.selection, face.chars)
-    check_room(face, len(_missing(face, request)))
-    return request
+    check_room(face, len(_missing(face, request, options)))
+    return request, admit(face, options.permissions, request.chars)
 
 
-def _missing(face: Face, request: Resolved) -> list[str]:
-    return [char for char in request.chars if char not in face.chars]
+def _missing(face: Face, request: Resolved, options: Options) -> list[str]:
+    present = present_chars(face, options.permissions)
+    return [char for char in request.chars if char not in present]
 
 
 def _make(

@@ -36,18 +36,26 @@ def present_chars(face: Face, permissions: Permissions) -> frozenset[str]:
     return face.chars - face.placeholder_chars if permissions.replace_placeholders else face.chars
 
 
-def admit(face: Face, permissions: Permissions, wanted: Collection[str]) -> tuple[str, ...]:
-    """Raises FontError, or returns notes for the report. `wanted` is the whole request."""
+def check_usable(face: Face) -> None:
+    """The refusals that hold whatever is asked for."""
     with reading("the font"):
-        notes = _embedding_notes(face, permissions)
         if is_symbolic(face.tables["cmap"]):
             raise FontError(
                 "this is a symbol font, whose codes do not say which characters they are: "
                 "give a mapping with --symbol-map"
             )
         if not face.reference_chars:
-            raise FontError("the font has no usable glyphs: no character is mapped to an outline")
+            raise FontError(
+                "the font has no usable glyphs: no character has a plain outline of its own"
+            )
         _check_matrix(face)
+
+
+def admit(face: Face, permissions: Permissions, wanted: Collection[str]) -> tuple[str, ...]:
+    """Raises FontError, or returns notes for the report. `wanted` is the whole request."""
+    check_usable(face)
+    with reading("the font"):
+        notes = _embedding_notes(face, permissions)
         missing = set(wanted) - present_chars(face, permissions)
         if not permissions.trust_letters and _draws_on_latin(missing) and letters_are_symbols(face):
             raise FontError(

@@ -16,6 +16,8 @@ from glyphsmith.fonts.strain import Strain
 from glyphsmith.glyph import Method
 
 _REFERENCES, _FEWEST_REFERENCES = 52, 6
+# A part this near to where its donor has it also travels as it does there.
+_NEAR_EM = 0.05
 
 
 def reference_ids(draft: Draft, kind: str | None = None) -> list[int]:
@@ -39,6 +41,7 @@ class Follower:
     def __init__(self, draft: Draft, masters: Masters) -> None:
         self._draft = draft
         self._masters = masters
+        self._upem = draft.face.upem
         self._strain = cache(self._measure_strain)
         copies = any(new.glyph.method is not Method.GENERATE for new in draft.additions)
         cubic = draft.additions[0].shape.cubic
@@ -67,7 +70,9 @@ class Follower:
                 host = members
                 advance = motion.advance_shifts * glyph.advance / max(1, motion.advance)
             else:
-                _nudge(shifts, members, predicted - _edges(contours, shifts, members)[1].mean(0))
+                if loan.flip != (1, 1) or max(map(abs, loan.offset)) > _NEAR_EM * self._upem:
+                    found = _edges(contours, shifts, members)[1].mean(axis=0)
+                    _nudge(shifts, members, predicted - found)
                 parts.append(members)
         if host:
             lent = {index for copied in loans.values() for index in copied}
@@ -85,7 +90,10 @@ class Follower:
 def _is_host(loan: Loan, motion: Motion, addition: Addition, base_id: int | None) -> bool:
     """Whether the new glyph is built on this donor, and so takes its spacing."""
     in_place = loan.flip == (1, 1) and loan.offset == (0, 0)
-    return in_place and (loan.glyph_id == base_id or motion.advance == addition.glyph.advance)
+    # Among square glyphs an equal advance says nothing.
+    cased = addition.glyph.char.lower() != addition.glyph.char.upper()
+    alike = cased and motion.advance == addition.glyph.advance
+    return in_place and (loan.glyph_id == base_id or alike)
 
 
 def _borrowed(points: Array, loan: Loan, motion: Motion, number: int) -> Array:

@@ -43,8 +43,8 @@ def inherit_positioning(gpos: Any, heirs: Heirs) -> bool:
                 changed |= _inherit_seconds(pair_set, heirs)
             subtable.PairSet = [*subtable.PairSet, *(subtable.PairSet[n] for n, _ in rows)]
         else:
-            changed |= _inherit_classes(subtable.ClassDef1, heirs)
-            changed |= _inherit_classes(subtable.ClassDef2, heirs)
+            changed |= inherit_classes(subtable.ClassDef1, heirs)
+            changed |= inherit_classes(subtable.ClassDef2, heirs)
         # New ids are the highest, so the coverage stays sorted.
         covered += [heir for _, heir in rows]
         changed |= bool(rows)
@@ -62,7 +62,7 @@ def _inherit_seconds(pair_set: Any, heirs: Heirs) -> bool:
     return bool(records)
 
 
-def _inherit_classes(definition: Any, heirs: Heirs) -> bool:
+def inherit_classes(definition: Any, heirs: Heirs) -> bool:
     classes = definition.classDefs if definition else {}
     new = {heir: classes[base] for base in heirs if base in classes for heir in heirs[base]}
     classes.update(new)

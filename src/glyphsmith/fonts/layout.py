@@ -11,11 +11,18 @@ from fontTools.ttLib.tables import otTables
 
 from glyphsmith.errors import FontError
 from glyphsmith.fonts.attachment import Likeness, find_likenesses, inherit_anchors
+from glyphsmith.fonts.contexts import inherit_coverage, join_contexts
 from glyphsmith.fonts.draft import Draft
-from glyphsmith.fonts.kerning import Heirs, find_heirs, inherit_kern_table, inherit_positioning
+from glyphsmith.fonts.kerning import (
+    Heirs,
+    find_heirs,
+    inherit_classes,
+    inherit_kern_table,
+    inherit_positioning,
+)
 from glyphsmith.fonts.mark_lookups import attach_new_marks
 from glyphsmith.fonts.mark_places import is_mark, is_thai, place_of
-from glyphsmith.fonts.tables import id_of, name_of, parse, reading
+from glyphsmith.fonts.tables import name_of, parse, reading
 
 _BASE, _MARK = 1, 3
 
@@ -29,9 +36,13 @@ def extend_layout(draft: Draft) -> None:
         likenesses = find_likenesses(draft)
         loose_marks = _loose_marks(draft, likenesses)
         _extend_positioning(draft, heirs, likenesses, loose_marks)
+    marks = _mark_heirs(draft, likenesses)
+    if marks and "GSUB" in draft.tables:
+        with _if_readable(draft, "GSUB"):
+            join_contexts(draft, marks)
     if loose_marks or "GDEF" in draft.tables:
         with _if_readable(draft, "GDEF"):
-            _classify(draft, likenesses, from_scratch=bool(loose_marks))
+            _classify(draft, marks, from_scratch=bool(loose_marks))
 
 
 @contextmanager
@@ -56,6 +67,14 @@ def _loose_marks(draft: Draft, likenesses: list[Likeness]) -> list[str]:
     return marks
 
 
+def _mark_heirs(draft: Draft, likenesses: list[Likeness]) -> Heirs:
+    heirs: Heirs = {}
+    for likeness in likenesses:
+        if likeness.addition.is_mark:
+            heirs.setdefault(draft.key_of(likeness.model), []).append(likeness.addition.key)
+    return heirs
+
+
 def _relies_on_shaper(draft: Draft) -> bool:
     """Shapers place marks by guesswork in a font with no GPOS at all, except in Thai."""
     face = draft.face
@@ -78,7 +97,7 @@ def _extend_positioning(
         draft.tables["GPOS"] = font["GPOS"].compile(font)
 
 
-def _classify(draft: Draft, likenesses: list[Likeness], *, from_scratch: bool) -> None:
+def _classify(draft: Draft, marks: Heirs, *, from_scratch: bool) -> None:
     if "GDEF" in draft.tables:
         font = parse(draft.tables, "GDEF")
     else:
@@ -99,13 +118,7 @@ def _classify(draft: Draft, likenesses: list[Likeness], *, from_scratch: bool) -
     for addition in draft.additions:
         gdef.GlyphClassDef.classDefs[addition.key] = _MARK if addition.is_mark else _BASE
     # Lookups see only the marks of their own class or set.
-    classes = getattr(getattr(gdef, "MarkAttachClassDef", None), "classDefs", {})
-    sets = getattr(getattr(gdef, "MarkGlyphSetsDef", None), "Coverage", ())
-    for likeness in likenesses:
-        model, new = draft.key_of(likeness.model), likeness.addition.key
-        if model in classes:
-            classes[new] = classes[model]
-        for coverage in sets:
-            if model in coverage.glyphs:
-                coverage.glyphs = sorted([*coverage.glyphs, new], key=id_of)
+    inherit_classes(getattr(gdef, "MarkAttachClassDef", None), marks)
+    for coverage in getattr(getattr(gdef, "MarkGlyphSetsDef", None), "Coverage", ()):
+        inherit_coverage(coverage, marks)
     draft.tables["GDEF"] = font["GDEF"].compile(font)

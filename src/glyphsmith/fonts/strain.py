@@ -13,9 +13,11 @@ import numpy as np
 from glyphsmith.fonts.masters import Array, Indices, Motion
 from glyphsmith.fonts.strokes import Strokes
 
-_NEAREST_LEVELS, _RELAXATIONS, _REWEIGHTINGS = 3, 6, 4
+_NEAREST_LEVELS, _RELAXATIONS, _REWEIGHTINGS = 3, 8, 4
 # The share of a glyph's height by which round shapes pass a level.
 _OVERSHOOT = 0.022
+# The share of a gap between strokes that stays open at any weight.
+_LEAST_ROOM = 0.4
 
 
 class Strain:
@@ -51,7 +53,9 @@ class Strain:
         held, heights = self._held(glyph.points[:, 1])
         for _ in range(_RELAXATIONS):
             lack = (target - glyph.thickness_after(shifts)) * glyph.is_side
-            shifts = glyph.smoothed(shifts + glyph.pushed(0.4 * lack))
+            squeeze = np.maximum(_LEAST_ROOM * glyph.room - glyph.room_after(shifts), 0)
+            push = 0.35 * lack - 0.5 * squeeze * glyph.is_crowded
+            shifts = glyph.smoothed(glyph.untapered(shifts + glyph.pushed(push)))
             shifts[:, held, 1] = heights
         return np.split(shifts, np.cumsum(list(map(len, contours)))[:-1], axis=1)
 
@@ -85,16 +89,21 @@ def _extremes(points: Array, shifts: Array) -> tuple[Array, Array]:
 def _features(glyph: Strokes, advance: int) -> tuple[Array, Array]:
     """What explains a point's movement across, and what explains it upwards."""
     points, swell = glyph.points, glyph.pushed(glyph.thickness)
+    spread = glyph.pushed(glyph.room)
     low, high = points.min(axis=0), points.max(axis=0)
     within = (points - low) / np.maximum(high - low, 1)
     x, y = points.T
     ones = np.ones(len(points))
     return (
-        np.stack([swell[:, 0], ones, x, y, x / advance if advance else within[:, 0]], axis=1),
-        np.stack([swell[:, 1], ones, y, within[:, 1]], axis=1),
+        np.stack(
+            [swell[:, 0], spread[:, 0], ones, x, y, x / advance if advance else within[:, 0]],
+            axis=1,
+        ),
+        np.stack([swell[:, 1], spread[:, 1], ones, y, within[:, 1]], axis=1),
     )
 
 
 def _stroke_features(glyph: Strokes) -> Array:
-    """A stroke's thickness, split between upright and level by its direction."""
-    return np.asarray(glyph.normals**2 * glyph.thickness[:, None], float)
+    """A stroke's thickness and the room beside it, each split between upright and level."""
+    sizes = glyph.thickness, glyph.stroke_room
+    return np.hstack([glyph.normals**2 * size[:, None] for size in sizes])

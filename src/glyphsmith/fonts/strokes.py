@@ -1,13 +1,32 @@
 """An outline's control polygon as strokes: each edge knows the edge across the ink from it."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphsmith.fonts.contours import signed_area
 from glyphsmith.fonts.masters import Array, Indices
 
+_AMPLE = 0.25
+
 
 def cross(a: Array, b: Array) -> Array:
     return a[..., 0] * b[..., 1] - a[..., 1] * b[..., 0]
+
+
+class _Facing(NamedTuple):
+    """For each edge, what a ray from its middle meets: which edge, where on it and how far off."""
+
+    edge: Indices
+    along: Array
+    distance: Array
+
+    @classmethod
+    def nearest(cls, distance: Array, along: Array, hits: NDArray[np.bool_]) -> "_Facing":
+        distance = np.where(hits & (distance > 1), distance, np.inf)
+        met = np.arange(len(distance)), distance.argmin(axis=1)
+        return cls(met[1], np.where(hits[met], along[met], 0), distance[met])
 
 
 class Strokes:
@@ -44,21 +63,24 @@ class Strokes:
             facing = cross(inward, self._steps[None])
             distance, along = cross(gaps, self._steps[None]) / facing, cross(gaps, inward) / facing
         # Only an edge that faces the other way bounds the stroke; others belong to overlaps.
-        hits = (distance > 1) & (along >= 0) & (along <= 1) & (self.normals @ self.normals.T < -0.5)
-        distance = np.where(hits, distance, np.inf)
-        edges = np.arange(len(self.points))
-        self._opposite = distance.argmin(axis=1)
-        across = distance[edges, self._opposite]
+        hits = (along >= 0) & (along <= 1) & (self.normals @ self.normals.T < -0.5)
+        self._inside = _Facing.nearest(distance, along, hits)
+        self._outside = _Facing.nearest(-distance, along, hits)
+
+        across = self._inside.distance
         weights = self.lengths * np.isfinite(across)
-        typical = (
-            np.quantile(across, 0.65, weights=weights, method="inverted_cdf")
-            if weights.any()
-            else 0
-        )
+        typical = 0.0
+        if weights.any():
+            typical = np.quantile(across, 0.65, weights=weights, method="inverted_cdf")
         # The end of a stem, or a junction, is no measure of thickness.
         self.is_side = across <= 1.4 * typical
         self.thickness = np.where(self.is_side, across, typical)
-        self._along = np.where(self.is_side, along[edges, self._opposite], 0)[:, None]
+        # The white outside each edge, up to where more makes no difference.
+        ample = _AMPLE * np.ptp(self.points, axis=0).max()
+        parallel = (self.normals * self.normals[self._outside.edge]).sum(axis=1) < -0.9
+        self.is_crowded = parallel & (self._outside.distance < ample)
+        self.room = np.minimum(self._outside.distance, ample)
+        self.stroke_room = self.room + self.room[self._inside.edge]
 
     def _averaging(self, rings: list[Indices], axis: int) -> Array:
         """The matrix that averages over each run of points that are level, or upright."""
@@ -70,10 +92,17 @@ class Strokes:
         return np.asarray(same / same.sum(axis=0), float)
 
     def thickness_after(self, shifts: Array) -> Array:
+        return self.thickness + self._outward_of(self._inside, shifts)
+
+    def room_after(self, shifts: Array) -> Array:
+        return self.room - self._outward_of(self._outside, shifts)
+
+    def _outward_of(self, facing: _Facing, shifts: Array) -> Array:
+        """How much further out each edge moves than the one that it faces."""
         own = (shifts + shifts[:, self._next]) / 2
-        start, end = shifts[:, self._opposite], shifts[:, self._next[self._opposite]]
-        other = start + (end - start) * self._along
-        return np.asarray(self.thickness + ((own - other) * self.normals).sum(axis=-1), float)
+        start, end = shifts[:, facing.edge], shifts[:, self._next[facing.edge]]
+        other = start + (end - start) * facing.along[:, None]
+        return np.asarray(((own - other) * self.normals).sum(axis=-1), float)
 
     def pushed(self, amounts: Array) -> Array:
         """How the points move when each edge moves outwards by its amount."""
@@ -81,6 +110,16 @@ class Strokes:
         cosine = (first * second).sum(axis=1, keepdims=True)
         push = amounts[..., self._before, None] * first + amounts[..., self._after, None] * second
         return np.asarray(push / np.maximum(1 + cosine, 0.5), float)
+
+    def untapered(self, shifts: Array) -> Array:
+        """One step towards keeping a stroke's sides parallel, where they were."""
+        other = self._inside.edge
+        parallel = self.is_side & ((self.normals * self.normals[other]).sum(axis=1) < -0.99)
+        turns = ((shifts[:, self._next] - shifts) * self.normals).sum(axis=-1)
+        turns /= np.maximum(self.lengths, 1)
+        taper = (turns - turns[:, other]) * parallel * np.minimum(self.lengths, self.lengths[other])
+        correction = taper[..., None] * self.normals / 5
+        return np.asarray(shifts + correction - correction[:, self._previous], float)
 
     def smoothed(self, shifts: Array) -> Array:
         """Level and upright runs stay so, and a point in line with its neighbours stays in line."""

@@ -26,19 +26,19 @@ _NEW_GLYPH_COLOUR = "1,0.75,0,1"
 _KERNING_GROUPS = ("public.kern1.", "public.kern2.")
 
 
-def is_ufo(path: Path) -> bool:
-    return (path / "metainfo.plist").is_file()
-
-
 def open_ufo(path: Path) -> FontFile:
     with reading("the UFO"):
         return open_font(compile_ufo(ufoLib2.Font.open(path, lazy=False)))
 
 
-def write_ufo(source: Path, glyphs: Sequence[NewGlyph], destination: Path) -> None:
-    """`destination` must not exist, and appears whole or not at all."""
+def check_destination(destination: Path) -> None:
     if destination.exists():
         raise InputError(f"{destination} already exists, and a source is never overwritten")
+
+
+def write_ufo(source: Path, glyphs: Sequence[NewGlyph], destination: Path) -> None:
+    """`destination` must not exist, and appears whole or not at all."""
+    check_destination(destination)
     with reading("the UFO"):
         ufo = ufoLib2.Font.open(source, lazy=False)
         draft = new_draft(open_font(compile_ufo(ufo)).faces[0], glyphs)

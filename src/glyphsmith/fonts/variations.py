@@ -96,6 +96,10 @@ def _deltas(draft: Draft, regions: list[Region]) -> list[tuple[Any, list[int]]]:
     """For each addition: deltas of its points (regions, points, 2), and of its advance."""
     if not regions:
         return [(np.zeros((0, len(new.shape.points), 2), int), []) for new in draft.additions]
+    draft.notes.append(
+        "New glyphs were drawn at the default location and moved along the axes: "
+        "check them at the extremes."
+    )
     masters = Masters(draft.face, regions)
     moves = map(Follower(draft, masters).follow, draft.additions)
     return [(masters.deltas(points), masters.deltas(width).tolist()) for points, width in moves]
