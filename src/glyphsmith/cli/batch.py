@@ -22,6 +22,9 @@ def batch(
     lang: options.Languages = None,
     tune: options.Tuning = "auto",
     model: options.Model = None,
+    may_modify: options.MayModify = False,
+    trust_letters: options.TrustLetters = False,
+    replace_placeholders: options.ReplacePlaceholders = False,
     device: Device = None,
     address: Annotated[
         str | None, typer.Option(help="A Ray cluster; else one is embedded.")
@@ -32,6 +35,7 @@ def batch(
 ) -> None:
     """Complete every font of a library. Run it again to go on where it stopped."""
     from glyphsmith.completion.options import Options
+    from glyphsmith.fonts.admission import Permissions
     from glyphsmith.storage import open_store
     from glyphsmith_services.batch.layout import summary_key
     from glyphsmith_services.batch.library import check_batch
@@ -40,10 +44,11 @@ def batch(
     from glyphsmith_services.connection import ray_cluster
 
     selection = api.select(chars or (), chars_file or (), charset or (), lang or ())
+    permissions = Permissions(may_modify, trust_letters, replace_placeholders)
     work = Batch(
         open_store(source),
         open_store(destination),
-        Options.of(selection=selection, tune=options.parse_tune(tune)),
+        Options.of(selection=selection, tune=options.parse_tune(tune), permissions=permissions),
         open_store(model).uri if model else None,
         device or "cpu",
     )

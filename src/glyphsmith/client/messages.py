@@ -4,10 +4,13 @@ Coordinates travel as doubles, so an outline that crosses the wire equals the on
 """
 
 from collections.abc import Iterator
+from dataclasses import asdict
 
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.completion.options import Options
 from glyphsmith.engine import Progress, StyleRequest, Tune
+from glyphsmith.errors import InputError
+from glyphsmith.fonts.admission import Permissions
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.outlines.outline import Command, Outline
 from glyphsmith.v1 import common_pb2, generator_pb2, style_encoder_pb2
@@ -47,18 +50,24 @@ def read_tuning(message: common_pb2.Tuning) -> Tune:
 
 
 def options_message(options: Options) -> common_pb2.CompletionOptions:
-    return common_pb2.CompletionOptions(
-        chars=options.selection.chars,
-        charsets=options.selection.charsets,
-        languages=options.selection.languages,
-        tuning=tuning_message(options.tune),
-    )
+    try:
+        return common_pb2.CompletionOptions(
+            **asdict(options.selection),
+            tuning=tuning_message(options.tune),
+            permissions=common_pb2.Permissions(**asdict(options.permissions)),
+            family=options.family,
+        )
+    except UnicodeEncodeError:
+        raise InputError("the options hold bytes that are not text; use UTF-8") from None
 
 
 def read_options(message: common_pb2.CompletionOptions) -> Options:
+    granted = {field.name: value for field, value in message.permissions.ListFields()}
     return Options(
         selection=Selection(message.chars, tuple(message.charsets), tuple(message.languages)),
         tune=read_tuning(message.tuning),
+        permissions=Permissions(**granted),
+        family=message.family if message.HasField("family") else None,
     )
 
 

@@ -24,7 +24,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aglyphsmith/v1/common.proto\x12\rglyphsmith.v1\"5\n\nFontSource\x12\x0e\n\x04\x64\x61ta\x18\x01 \x01(\x0cH\x00\x12\r\n\x03key\x18\x02 \x01(\tH\x00\x42\x08\n\x06source\"&\n\x06Tuning\x12\x12\n\x05steps\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_steps\"n\n\x11\x43ompletionOptions\x12\r\n\x05\x63hars\x18\x01 \x01(\t\x12\x10\n\x08\x63harsets\x18\x02 \x03(\t\x12\x11\n\tlanguages\x18\x03 \x03(\t\x12%\n\x06tuning\x18\x04 \x01(\x0b\x32\x15.glyphsmith.v1.Tuning\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\rb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1aglyphsmith/v1/common.proto\x12\rglyphsmith.v1\"5\n\nFontSource\x12\x0e\n\x04\x64\x61ta\x18\x01 \x01(\x0cH\x00\x12\r\n\x03key\x18\x02 \x01(\tH\x00\x42\x08\n\x06source\"&\n\x06Tuning\x12\x12\n\x05steps\x18\x01 \x01(\rH\x00\x88\x01\x01\x42\x08\n\x06_steps\"\xbf\x01\n\x11\x43ompletionOptions\x12\r\n\x05\x63hars\x18\x01 \x01(\t\x12\x10\n\x08\x63harsets\x18\x02 \x03(\t\x12\x11\n\tlanguages\x18\x03 \x03(\t\x12%\n\x06tuning\x18\x04 \x01(\x0b\x32\x15.glyphsmith.v1.Tuning\x12/\n\x0bpermissions\x18\x05 \x01(\x0b\x32\x1a.glyphsmith.v1.Permissions\x12\x13\n\x06\x66\x61mily\x18\x06 \x01(\tH\x00\x88\x01\x01\x42\t\n\x07_family\"V\n\x0bPermissions\x12\x12\n\nmay_modify\x18\x01 \x01(\x08\x12\x15\n\rtrust_letters\x18\x02 \x01(\x08\x12\x1c\n\x14replace_placeholders\x18\x03 \x01(\x08\"6\n\x08Progress\x12\r\n\x05stage\x18\x01 \x01(\t\x12\x0c\n\x04\x64one\x18\x02 \x01(\r\x12\r\n\x05total\x18\x03 \x01(\rb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,8 +35,10 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_FONTSOURCE']._serialized_end=98
   _globals['_TUNING']._serialized_start=100
   _globals['_TUNING']._serialized_end=138
-  _globals['_COMPLETIONOPTIONS']._serialized_start=140
-  _globals['_COMPLETIONOPTIONS']._serialized_end=250
-  _globals['_PROGRESS']._serialized_start=252
-  _globals['_PROGRESS']._serialized_end=306
+  _globals['_COMPLETIONOPTIONS']._serialized_start=141
+  _globals['_COMPLETIONOPTIONS']._serialized_end=332
+  _globals['_PERMISSIONS']._serialized_start=334
+  _globals['_PERMISSIONS']._serialized_end=420
+  _globals['_PROGRESS']._serialized_start=422
+  _globals['_PROGRESS']._serialized_end=476
 # @@protoc_insertion_point(module_scope)

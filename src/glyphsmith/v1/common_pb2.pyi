@@ -82,8 +82,12 @@ class CompletionOptions(_message.Message):
     CHARSETS_FIELD_NUMBER: _builtins.int
     LANGUAGES_FIELD_NUMBER: _builtins.int
     TUNING_FIELD_NUMBER: _builtins.int
+    PERMISSIONS_FIELD_NUMBER: _builtins.int
+    FAMILY_FIELD_NUMBER: _builtins.int
     chars: _builtins.str
     """Characters, as text."""
+    family: _builtins.str
+    """The result's name. Without one it keeps its own, unless its licence reserves that."""
     @_builtins.property
     def charsets(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Named sets, such as "hangul" or "cyrillic"."""
@@ -96,6 +100,10 @@ class CompletionOptions(_message.Message):
     def tuning(self) -> Global___Tuning:
         """Absent lets the model choose."""
 
+    @_builtins.property
+    def permissions(self) -> Global___Permissions:
+        """What the caller vouches for."""
+
     def __init__(
         self,
         *,
@@ -103,14 +111,48 @@ class CompletionOptions(_message.Message):
         charsets: _abc.Iterable[_builtins.str] | None = ...,
         languages: _abc.Iterable[_builtins.str] | None = ...,
         tuning: Global___Tuning | None = ...,
+        permissions: Global___Permissions | None = ...,
+        family: _builtins.str | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["tuning", b"tuning"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_family", b"_family", "family", b"family", "permissions", b"permissions", "tuning", b"tuning"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chars", b"chars", "charsets", b"charsets", "languages", b"languages", "tuning", b"tuning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_family", b"_family", "chars", b"chars", "charsets", b"charsets", "family", b"family", "languages", b"languages", "permissions", b"permissions", "tuning", b"tuning"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__family: _TypeAlias = _typing.Literal["family"]  # noqa: Y015
+    _WhichOneofArgType__family: _TypeAlias = _typing.Literal["_family", b"_family"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__family) -> _WhichOneofReturnType__family | None: ...
+
+Global___CompletionOptions: _TypeAlias = CompletionOptions  # noqa: Y015
+
+@_typing.final
+class Permissions(_message.Message):
+    """What only the caller can vouch for."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    MAY_MODIFY_FIELD_NUMBER: _builtins.int
+    TRUST_LETTERS_FIELD_NUMBER: _builtins.int
+    REPLACE_PLACEHOLDERS_FIELD_NUMBER: _builtins.int
+    may_modify: _builtins.bool
+    """They have the right to change a font that is marked as restricted."""
+    trust_letters: _builtins.bool
+    """The glyphs on A to Z are letters, whatever they look like."""
+    replace_placeholders: _builtins.bool
+    """Characters that share a placeholder glyph count as missing."""
+    def __init__(
+        self,
+        *,
+        may_modify: _builtins.bool = ...,
+        trust_letters: _builtins.bool = ...,
+        replace_placeholders: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["may_modify", b"may_modify", "replace_placeholders", b"replace_placeholders", "trust_letters", b"trust_letters"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___CompletionOptions: _TypeAlias = CompletionOptions  # noqa: Y015
+Global___Permissions: _TypeAlias = Permissions  # noqa: Y015
 
 @_typing.final
 class Progress(_message.Message):
