@@ -3,7 +3,7 @@
     apt-get download texlive-fonts-extra && dpkg-deb -x texlive-fonts-extra*.deb corpus
     python scripts/fit_norms.py corpus
 
-A family is a folder. One in five is left out, for benchmarks/composition.py to score on.
+A family is a folder. About one in five is left out, for benchmarks/composition.py to score on.
 """
 
 import argparse
@@ -17,7 +17,8 @@ from string import ascii_letters
 
 import numpy as np
 
-from glyphsmith.composition import assembly, ink, lifting, norms
+from glyphsmith.composition import ink, lifting, norms
+from glyphsmith.composition.assembly import designs, fitting
 from glyphsmith.composition.ink import Floats
 from glyphsmith.composition.letters import Letters
 from glyphsmith.composition.lifting import Lifted
@@ -32,8 +33,8 @@ LEFT_OUT = re.compile(r"vollkorn|comfortaa|^play$|oldstandard|^noto|^droid|^open
 Survey = dict[str, list[Lifted]]
 
 
-def families(corpus: Path, needing: str, held_out: bool) -> Iterator[tuple[Path, Letters]]:
-    """A few faces of each family that draws these characters."""
+def families(corpus: Path, held_out: bool) -> Iterator[tuple[Path, Letters]]:
+    """A few faces of each family that has Central European letters."""
     folders = defaultdict(list)
     for path in sorted(corpus.rglob("*.[ot]tf")):
         folders[path.parent.name].append(path)
@@ -47,7 +48,7 @@ def families(corpus: Path, needing: str, held_out: bool) -> Iterator[tuple[Path,
                 letters = Letters(open_font(path.read_bytes()).faces[0])
             except FontError:
                 continue
-            if letters.own.issuperset(ascii_letters + needing) and not letters.lower_is_capitals:
+            if letters.own.issuperset(ascii_letters + "éÉčřąő") and not letters.lower_is_capitals:
                 yield path, letters
                 if (taken := taken + 1) == FACES_PER_FAMILY:
                     break
@@ -128,10 +129,10 @@ def fitted_marks(fonts: list[tuple[float, dict[str, float], Survey]]) -> norms.N
 
 
 def letter_row(letters: Letters) -> dict[str, float]:
-    row = assembly.guide_measurements(letters)
-    for char in letters.own.intersection(assembly.DESIGNS):
-        if design := assembly.design_for(letters, char):
-            row |= assembly.spacing_of(letters, char, design.sides)
+    row = fitting.guide_measurements(letters)
+    for char in letters.own.intersection(designs.DESIGNS):
+        if design := designs.design_for(letters, char):
+            row |= fitting.spacing_of(letters, char, design.sides)
     return row
 
 
@@ -139,7 +140,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpus", type=Path)
     fonts, letter_rows = [], []
-    for _, letters in families(parser.parse_args().corpus, "éÉčřąő", held_out=False):
+    for _, letters in families(parser.parse_args().corpus, held_out=False):
         fonts.append((letters.cap_height, lifting.font_measurements(letters), surveyed(letters)))
         letter_rows.append(letter_row(letters))
     fitted_marks(fonts).save(norms.path_of("marks"))

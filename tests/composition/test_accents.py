@@ -142,7 +142,10 @@ def test_an_italic_with_only_a_combining_ogonek():
 @pytest.mark.parametrize(("mark", "name"), [("\u0301", "acutecomb"), ("\u0308", "u0308")])
 def test_an_anchor_moves_any_mark_above(mark, name):
     def acute_x(anchor_x):
-        rules = f"markClass {name} <anchor -200 536> @top; feature mark {{ pos base e <anchor {anchor_x} 536> mark @top; }} mark;"
+        rules = (
+            f"markClass {name} <anchor -200 536> @top;"
+            f"feature mark {{ pos base e <anchor {anchor_x} 536> mark @top; }} mark;"
+        )
         return top_piece(composed(italic_with_anchors(mark, rules), "é")["é"].outline).bounds.left
 
     assert acute_x(420) - acute_x(300) == pytest.approx(120, abs=1)

@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glyphsmith.composition import carving, ink, likeness
+from glyphsmith.composition import carving, ink
+from glyphsmith.composition.assembly import likeness
 from glyphsmith.composition.letters import Letters
 from glyphsmith.composition.plan import plan
 from glyphsmith.fonts.contours import points_of

@@ -20,7 +20,7 @@ def _stroke(letters: Letters, left: float, right: float, y: float, rise: float =
     weight *= (1 + (rise / (right - left)) ** 2) ** 0.5
     low, high = y - rise / 2 - weight / 2, y + rise / 2 - weight / 2
     bar = carving.polygon((left, low), (right, high), (right, high + weight), (left, low + weight))
-    return carving.rounded(bar, letters.corner_radius * weight) if letters.corner_radius else bar
+    return letters.softened(bar, weight)
 
 
 def _with_left_room(letters: Letters, shape: Outline, advance: float) -> Made:

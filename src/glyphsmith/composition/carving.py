@@ -12,6 +12,7 @@ from glyphsmith.composition import ink
 from glyphsmith.composition.ink import Segment
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith.fonts.contours import points_of
+from glyphsmith.fonts.overlap import path_of
 from glyphsmith.outlines.outline import Command, Contour, Outline, Point
 
 FAR = 40_000.0
@@ -34,11 +35,6 @@ class TangleError(GlyphsmithError):
     """The contours could not be made into one shape."""
 
 
-def _path(outline: Outline) -> pathops.Path:
-    outline.draw((path := pathops.Path()).getPen())
-    return path
-
-
 def snapped(outline: Outline, step: float) -> Outline:
     return warped(outline, lambda x, y: (round(x / step) * step, round(y / step) * step))
 
@@ -47,7 +43,7 @@ def _combined(a: Outline, b: Outline, operation: pathops.PathOp) -> pathops.Path
     # Edges that all but coincide defeat Skia. On a coarser grid they coincide or part.
     for step in (1 / 16, 1, 1.5):
         with suppress(pathops.PathOpsError):
-            return pathops.op(_path(a), _path(b), operation)
+            return pathops.op(path_of(a), path_of(b), operation)
         a, b = snapped(a, step), snapped(b, step)
     raise TangleError("its contours could not be merged")
 
@@ -57,7 +53,7 @@ def merged(outline: Outline) -> Outline:
     simple = _combined(outline, Outline(), pathops.PathOp.UNION)
     if (
         len(list(simple.contours)) == len(outline.contours)
-        and abs(simple.area - _path(outline).area) < 1
+        and abs(simple.area - path_of(outline).area) < 1
     ):
         return outline
     # Skia now and then drops a contour without a word.
@@ -191,7 +187,7 @@ def _trimmed(segment: Segment, head: float, tail: float) -> Segment:
     length = math.dist(segment[0], segment[-1]) or 1
     start, end = min(head / length, 0.5), 1 - min(tail / length, 0.5)
     if len(segment) == 2:
-        return _between(*segment, start), _between(*segment, end)  # type: ignore[call-arg]
+        return _between(*segment, start), _between(*segment, end)
     return tuple(splitCubicAtT(*segment, start, end + 1e-9)[1])
 
 

@@ -164,7 +164,14 @@ class Letters:
             return 0
         box = self[char].bounds
         spare = max(0, box.width * box.height - ink.area(self[char]))
-        return min(0.5, math.sqrt(spare / (4 - math.pi)) / min(box.width, box.height))
+        radius = math.sqrt(spare / (4 - math.pi)) / min(box.width, box.height)
+        return min(0.5, radius) if radius > 0.15 else 0
+
+    def softened(self, stroke: Outline, weight: float) -> Outline:
+        """A stroke of this weight, with its corners as round as the font's."""
+        return (
+            carving.rounded(stroke, self.corner_radius * weight) if self.corner_radius else stroke
+        )
 
     def proportions(self) -> dict[str, float]:
         """As the norms hold them."""

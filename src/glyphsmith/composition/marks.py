@@ -93,7 +93,8 @@ def _drawn_as(mark: Mark, root: str, count: int) -> Mark:
 
 def spelling(char: str) -> Spelling | None:
     """None unless `char` is a letter with accents that are all known."""
-    root, *accents = unicodedata.normalize("NFD", char) or " "
+    letters = unicodedata.normalize("NFD", char)
+    root, accents = letters[:1], letters[1:]
     if not accents or not root.isalpha() or not COMBINING.keys() >= set(accents):
         return None
     return Spelling(root, tuple(_drawn_as(COMBINING[a], root, len(accents)) for a in accents))

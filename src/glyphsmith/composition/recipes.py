@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 
 from glyphsmith.composition import barred, kana, marks, signs
 from glyphsmith.composition.accents import Accents
-from glyphsmith.composition.assembly import Assembly
+from glyphsmith.composition.assembly.fitting import Assembly
+from glyphsmith.composition.assembly.parts import Gauge, regauged
 from glyphsmith.composition.barred import Made
 from glyphsmith.composition.letters import Letters
-from glyphsmith.composition.parts import Gauge, regauged
 from glyphsmith.composition.twins import twin
 from glyphsmith.fonts.face import Face
 from glyphsmith.glyph import Method, NewGlyph

@@ -55,7 +55,7 @@ def seat(letters: Letters, root: str, place: Place) -> Seat:
         y = unit if is_tall else letters.x_height
         bands = [(y * low, y * (low + 0.1)) for low in (0.6, 0.75, 0.88)]
     else:
-        y = 0 if box.bottom > -0.1 * unit else box.bottom
+        y = 0 if abs(box.bottom) < 0.1 * unit else box.bottom
         bands = [(y + 0.01 * unit, y + height * unit) for height in (0.04, 0.15, 0.35)]
     spans = [ink.reach(body, *band) for band in bands]
     centre = ink.middle(body)[0]

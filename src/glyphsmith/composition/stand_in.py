@@ -62,8 +62,8 @@ def stand_in_mark(letters: Letters, mark: Mark, wanted: Figure) -> Outline:
     light, heavy = ink.thickness(at(LIGHTEST)), ink.thickness(at(HEAVIEST))
     share = (wanted.thickness - light) / (heavy - light) if heavy - light > 1 else 0.4
     shape = carving.merged(at(LIGHTEST + (HEAVIEST - LIGHTEST) * min(max(share, 0), 1)))
-    if letters.corner_radius > 0.15 and not mark.joins:
-        shape = carving.rounded(shape, letters.corner_radius * 1.4 * wanted.thickness)
+    if not mark.joins:
+        shape = letters.softened(shape, 1.4 * wanted.thickness)
     return fitted(shape, wanted)
 
 

@@ -1,8 +1,8 @@
 """Æ, Œ and Þ in both cases, from the letters that they came from or resemble."""
 
 from glyphsmith.composition import carving, ink
+from glyphsmith.composition.assembly.parts import LAP, Parts, UnsuitableError, run_at
 from glyphsmith.composition.carving import box, within, without
-from glyphsmith.composition.parts import LAP, Parts, UnsuitableError, run_at
 from glyphsmith.outlines.outline import Outline
 
 
@@ -35,22 +35,15 @@ def ae(parts: Parts) -> Outline:
 def oe(parts: Parts) -> Outline:
     """The left half of O runs into the stem of E."""
     ring, right = parts["O"], parts.on_stem(parts["E"], 0.28)
-    x = ink.middle(ring)[0]
-    runs = ink.upward(ring, x - LAP)
+    # Its overshoot goes, since the curve now runs on into flat strokes.
+    ring = carving.sized(ring, ring.bounds.width, parts.height)
+    gap = 0.22 * ring.bounds.width
+    half = within(carving.centred(ring, -gap, parts.height / 2), box(right=-gap))
+    runs = ink.upward(half, -gap - 0.1)
     if len(runs) != 2:
         raise UnsuitableError
-    gap = 0.22 * ring.bounds.width
-    half = within(ring, box(right=x)).moved(-x - gap)
-    shape = half + within(right, box(left=0))
-    for (bottom, top), drop in zip(runs, (-runs[0][0], parts.height - runs[1][1]), strict=True):
-        corners = (
-            (-gap - LAP, bottom),
-            (parts.weight / 2, bottom + drop),
-            (parts.weight / 2, top + drop),
-            (-gap - LAP, top),
-        )
-        shape += carving.polygon(*corners)
-    return shape
+    links = (box(-gap - 0.1, bottom, parts.weight / 2, top) for bottom, top in runs)
+    return sum(links, half + within(right, box(left=0)))
 
 
 def _sharing_a_side(parts: Parts, left: Outline, y: float) -> Outline:

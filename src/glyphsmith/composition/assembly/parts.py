@@ -91,9 +91,7 @@ class Parts:
 
     def stroke(self, left: float, bottom: float, right: float, top: float) -> Outline:
         """A plain stroke with the font's own kind of ends."""
-        radius = self.letters.corner_radius * min(right - left, top - bottom)
-        plain = box(left, bottom, right, top)
-        return carving.rounded(plain, radius) if radius else plain
+        return self.letters.softened(box(left, bottom, right, top), min(right - left, top - bottom))
 
     @cached_property
     def crossbar(self) -> ink.Run:

@@ -4,9 +4,10 @@ Lengths are shares of the cap height or of the span of H. A letter's final width
 case, its size and weight are set afterwards.
 """
 
+import math
+
 from glyphsmith.composition import carving, ink
-from glyphsmith.composition.carving import box, polygon, within, without
-from glyphsmith.composition.parts import (
+from glyphsmith.composition.assembly.parts import (
     LAP,
     Gauge,
     Parts,
@@ -16,6 +17,7 @@ from glyphsmith.composition.parts import (
     regauged,
     run_at,
 )
+from glyphsmith.composition.carving import box, polygon, within, without
 from glyphsmith.outlines.outline import Outline
 
 
@@ -160,7 +162,10 @@ def i(parts: Parts) -> Outline:
         return mirrored(letter, 0)
     left, right = parts.weight - LAP, parts.span - parts.weight + LAP
     low, high = 0.12 * parts.height, 0.88 * parts.height
-    rise = parts.bar * (1 + ((high - low) / (right - left)) ** 2) ** 0.5
+    rise = 0.0
+    # The thicker the diagonal, the less steep its edges: a few rounds settle both.
+    for _ in range(4):
+        rise = parts.bar * math.hypot(1, (high - low - rise) / (right - left))
     return parts.stems + polygon(
         (left, low), (right, high - rise), (right, high), (left, low + rise)
     )
@@ -220,62 +225,10 @@ def che(parts: Parts) -> Outline:
     arch = regauged(arch, across, (Gauge(height, parts.bar), Gauge(0.85 * height, parts.bar)))
     arch = arch.moved(0, 0.35 * height)
     y = 0.72 * height
-    (left, inner), right = run_at(arch, y), run_at(arch, y, -1)
-    arch = within(arch, box(right=sum(right) / 2, top=y + LAP))
-    head = within(parts.stem, box(bottom=y)).moved((left + inner - parts.weight) / 2)
-    return arch + head + parts.stem.moved((sum(right) - parts.weight) / 2)
-
-
-def _leg(parts: Parts, foot: float) -> Outline:
-    """The left stroke of Л and Д: it falls from the roof at x = 0, then bends out to `foot`."""
-    height, letters = parts.height, parts.letters
-    is_thin = letters.has_serifs and parts.bar < 0.7 * parts.weight
-    weight = 1.1 * parts.bar if is_thin else 0.93 * parts.weight
-    lean, top, end = 0.025 * height, height - parts.floor / 2, max(parts.floor, 0.9 * weight)
-    outer = (-1.7 * lean, 0.22 * height), (foot + 0.12 * height, end), (foot, end)
-    inner = (
-        (foot + 0.17 * height + 0.3 * weight, 0),
-        (weight - 1.9 * lean, 0.12 * height),
-        (weight - lean, height / 2),
-    )
-    commands = (
-        ("moveTo", ((0, top),)),
-        ("lineTo", ((-lean, height / 2),)),
-        ("curveTo", outer),
-        ("lineTo", ((foot, 0),)),
-        ("curveTo", inner),
-        ("lineTo", ((weight, top),)),
-        ("closePath", ()),
-    )
-    leg = Outline((commands,))
-    return carving.rounded(leg, letters.corner_radius * end) if letters.corner_radius else leg
-
-
-def _roofed_stem(parts: Parts, span: float) -> Outline:
-    right = mirrored(parts.corner(parts.gallows, span / 2), span / 2)
-    bottom, top = last_run_up(right, span / 2 + LAP)
-    return right + parts.stroke(-1.2 * parts.serif, bottom, span / 2 + top - bottom, top)
-
-
-def el(parts: Parts) -> Outline:
-    height = parts.height
-    if not parts.letters.has_serifs:
-        return _roofed_stem(parts, 0.8 * parts.span) + _leg(parts, -0.2 * height)
-    # The leg ends in a drop, for which the full stop serves.
-    size = min(0.9 * parts.weight + 0.04 * height, 0.24 * height)
-    drop = carving.centred(
-        carving.sized(parts["."], size, size), -0.24 * height, size / 2 - 0.005 * height
-    )
-    return _roofed_stem(parts, 0.72 * parts.span) + _leg(parts, -0.24 * height) + drop
-
-
-def de(parts: Parts) -> Outline:
-    span, left = (0.68 if parts.letters.has_serifs else 0.82) * parts.span, -0.24 * parts.height
-    foot = parts.tail(span)
-    feet = foot + mirrored(foot, (foot.bounds.right + left) / 2)
-    inside = left + 0.04 * parts.height
-    leg = within(_leg(parts, left), box(left=inside))
-    return _roofed_stem(parts, span) + leg + feet + box(inside, 0, span, parts.floor)
+    first, last = (sum(run_at(arch, y, index)) / 2 for index in (0, -1))
+    arch = within(arch, box(right=last, top=y + LAP))
+    head = within(parts.stem, box(bottom=y)).moved(first - parts.weight / 2)
+    return arch + head + parts.stem.moved(last - parts.weight / 2)
 
 
 def lambda_(parts: Parts) -> Outline:
@@ -284,7 +237,7 @@ def lambda_(parts: Parts) -> Outline:
 
 def small_ef(parts: Parts) -> Outline:
     letters = parts.letters
-    y = 0.5 * letters.x_height
+    y = letters.x_height / 2
     post = parts.long_stem
     ring = parts["o"]
     across = Gauge(ring.bounds.width, letters.stem), Gauge(1.42 * ring.bounds.width, letters.stem)

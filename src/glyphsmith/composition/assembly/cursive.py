@@ -1,8 +1,8 @@
 """Cyrillic lower case of a true italic, which is written with the strokes of n, u and o."""
 
 from glyphsmith.composition import carving, ink
+from glyphsmith.composition.assembly.parts import LAP, Parts, UnsuitableError, run_at
 from glyphsmith.composition.carving import box, within, without
-from glyphsmith.composition.parts import LAP, Parts, UnsuitableError, run_at
 from glyphsmith.outlines.outline import Outline
 
 

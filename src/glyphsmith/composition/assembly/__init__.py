@@ -1,0 +1,1 @@
+"""Letters that the font lacks, cut and joined from the strokes of those that it has."""
