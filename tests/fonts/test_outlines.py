@@ -1,5 +1,6 @@
 """How new outlines are stored."""
 
+import pathops
 import pytest
 from fontTools.pens.areaPen import AreaPen
 from hypothesis import given, settings
@@ -67,6 +68,12 @@ def test_only_contours_that_overlap_are_merged():
     merged = without_overlaps(box(0, 0, 100, 300) + box(50, 100, 300, 200) + apart)
     assert merged.contours[1:] == apart.contours
     assert path_of(Outline(merged.contours[:1])).area == 50_000
+
+
+def test_a_union_that_loses_a_counter_is_not_used(monkeypatch):
+    ring = box(0, 0, 400, 400) + box(100, 100, 300, 300).reversed()
+    monkeypatch.setattr(pathops, "simplify", lambda path, **_: path_of(box(0, 0, 400, 400)))
+    assert without_overlaps(ring) == ring
 
 
 corner = st.tuples(st.integers(-300, 900), st.integers(-300, 900), st.integers(20, 400))

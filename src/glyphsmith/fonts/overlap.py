@@ -12,6 +12,7 @@ from glyphsmith.outlines.outline import Outline
 
 # In square font units: less than rounding would change.
 _NEGLIGIBLE_AREA = 2.0
+_PROBES = 400
 
 
 def path_of(outline: Outline) -> Any:
@@ -30,13 +31,33 @@ def without_overlaps(outline: Outline) -> Outline:
     return merged
 
 
+def fill_alike(meant: Any, found: Any, slack: float, probes: int) -> bool:
+    """Whether two paths have the same box, and ink in the same places, to within `slack`."""
+    if any(abs(a - b) > slack for a, b in zip(meant.bounds, found.bounds, strict=True)):
+        return False
+    left, bottom, right, top = meant.bounds
+    steps = (-slack, -slack / 3, 0, slack / 3, slack)
+    for n in range(probes):
+        # The R2 sequence covers a box evenly without lining up with any stem.
+        x = left + (0.5 + 0.7548777 * n) % 1 * (right - left)
+        y = bottom + (0.5 + 0.5698403 * n) % 1 * (top - bottom)
+        if meant.contains((x, y)) != found.contains((x, y)):
+            around = [(x + dx, y + dy) for dx in steps for dy in steps]
+            if all(len(set(map(path.contains, around))) == 1 for path in (meant, found)):
+                return False
+    return True
+
+
 def _union(outline: Outline) -> Any:
-    """None if there is nothing to merge. Overlaps count twice in an area, so merging shrinks it."""
+    """None if there is nothing to merge. Overlaps count twice in an area, so merging changes it.
+
+    On a few curves Skia gives up, or silently loses a counter. Unmerged, they still fill correctly.
+    """
     path = path_of(outline)
-    area = path.area
     try:
-        path.simplify(fix_winding=True, keep_starting_points=False)
+        union = pathops.simplify(path, fix_winding=True, keep_starting_points=False)
     except pathops.PathOpsError:
-        # Skia gives up on a few near-tangent curves. Unmerged, they still fill correctly.
         return None
-    return path if abs(area - path.area) > _NEGLIGIBLE_AREA else None
+    if abs(path.area - union.area) <= _NEGLIGIBLE_AREA:
+        return None
+    return union if fill_alike(path, union, 0.5, _PROBES) else None

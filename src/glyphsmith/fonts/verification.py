@@ -9,7 +9,6 @@ import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
 
 import freetype
 import ots
@@ -20,15 +19,14 @@ from freetype import raw
 from glyphsmith.errors import FontError, VerificationError
 from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.face import Face, is_invisible
-from glyphsmith.fonts.overlap import path_of
+from glyphsmith.fonts.overlap import fill_alike, path_of
 from glyphsmith.fonts.shape import CURVE_ERROR_EM
 from glyphsmith.fonts.writer import Additions
 from glyphsmith.glyph import NewGlyph
 
 _SHAPED_CHARS, _VARIED_GLYPHS = 3000, 300
 _KERNED = "AVTWYLPFfr.,aeovy1"
-# Points that cover a square evenly without lining up with any stem (the R2 sequence).
-_PROBES = [((0.5 + 0.7548777 * n) % 1, (0.5 + 0.5698403 * n) % 1) for n in range(48)]
+_PROBES = 48
 
 
 def verify(font: FontFile, data: bytes, additions: Additions) -> None:
@@ -155,17 +153,4 @@ def _matches(face: Face, glyph: NewGlyph) -> bool:
     if not found.area:
         return is_invisible(glyph.char) and not meant.area
     slack = 1.5 + CURVE_ERROR_EM * face.upem
-    if any(abs(a - b) > slack for a, b in zip(meant.bounds, found.bounds, strict=True)):
-        return False
-    left, bottom, right, top = meant.bounds
-    probes = ((left + u * (right - left), bottom + v * (top - bottom)) for u, v in _PROBES)
-    return all(_agree(meant, found, x, y, slack) for x, y in probes)
-
-
-def _agree(meant: Any, found: Any, x: float, y: float, slack: float) -> bool:
-    """Both have ink at the point, or neither, or it is within rounding of an edge."""
-    if meant.contains((x, y)) == found.contains((x, y)):
-        return True
-    steps = (-slack, -slack / 3, 0, slack / 3, slack)
-    around = [(x + dx, y + dy) for dx in steps for dy in steps]
-    return any(len({path.contains(point) for point in around}) > 1 for path in (meant, found))
+    return fill_alike(meant, found, slack, _PROBES)
