@@ -14,6 +14,7 @@ from glyphsmith.imaging.canvas import SIZE
 
 FLOW_SIZE = 32
 _WORKING_SIZE = 48
+_MOST_SQUEEZE = 3.5
 # (image blur, window, steps), coarse to fine, in working pixels.
 _LEVELS = ((3.0, 6.0, 4), (2.0, 4.0, 3), (1.0, 3.0, 3), (0.6, 2.0, 3))
 
@@ -48,6 +49,16 @@ def register(sources: Tensor, targets: Tensor) -> Tensor:
 def overlap(a: Tensor, b: Tensor) -> Tensor:
     """Intersection over union of each pair of grey images."""
     return torch.minimum(a, b).sum((1, 2, 3)) / torch.maximum(a, b).sum((1, 2, 3)).clamp_min(1)
+
+
+def crushes(flow: Tensor, warped: Tensor) -> Tensor:
+    """For each glyph, whether its flow folds a stroke over or squeezes it to a sliver."""
+    (x_by_y, y_by_y), (x_by_x, y_by_x) = (
+        slope.unbind(1) for slope in torch.gradient(flow * (FLOW_SIZE / SIZE), dim=(2, 3))
+    )
+    area = (1 + x_by_x) * (1 + y_by_y) - x_by_y * y_by_x
+    inked = functional.max_pool2d(warped, SIZE // FLOW_SIZE)[:, 0] > 0.1
+    return (((area < 0) | (area > _MOST_SQUEEZE)) & inked).sum((1, 2)) > 2
 
 
 def _step(moved: Tensor, fixed: Tensor, window: float) -> Tensor:

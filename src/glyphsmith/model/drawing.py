@@ -1,52 +1,66 @@
 """From a style to finished glyphs: draw, check, redraw what fails, outline, and space."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
+from torch.nn import functional
 
 from glyphsmith.glyph import Failure, Method, NewGlyph
-from glyphsmith.imaging.canvas import SIZE, Images, script_of
-from glyphsmith.imaging.registration import blur
+from glyphsmith.imaging.canvas import Images, script_of
+from glyphsmith.imaging.registration import blur, crushes, warp
 from glyphsmith.model.network import MXFont, StyleCode
+from glyphsmith.model.pen import Pen
 from glyphsmith.model.placing import place
+from glyphsmith.model.recall import Memory, Recall, without_ink
 from glyphsmith.model.style import ScriptStyle, Style
+from glyphsmith.model.threads import Threads
 from glyphsmith.outlines.tracing import trace
-from glyphsmith.structure.check import check_structure
+from glyphsmith.structure.check import Verdict, check_structure
 
-# Kernels are chosen by batch size, so every batch is padded to this one to give the same bits.
-BATCH = 4
+# Kernels are chosen by batch size, so batches have fixed sizes, padded if need be, and a glyph has
+# the same bits whatever it is drawn with. Redrawing goes one glyph at a time.
+_BATCH = 8
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
-_GENTLE_BLUR = 3.0
+_GENTLE_BLUR = 2.5
+# As a share of a 16-pixel square.
+_WORST_SMUDGE = 0.1
+
+
+class _Attempt(NamedTuple):
+    image: Images
+    verdict: Verdict
+    # How much of the font's style it keeps.
+    faithfulness: float
 
 
 class Drawer:
     """Draws in one style, from any number of threads."""
 
-    def __init__(self, untuned: MXFont, style: Style) -> None:
-        self._description = style.description
-        self._network = untuned
-        if "tuned" in style.arrays:
-            weights = style.arrays["tuned"].tobytes()
-            self._network = MXFont.with_weights(untuned.config, weights).to(untuned.device)
+    def __init__(self, network: MXFont, style: Style, threads: Threads) -> None:
+        self._network, self._description = network, style.description
+        self._untuned, self._pen = Pen(network.restyler), Pen(network.restyler)
+        if tuned := style.group("pen"):
+            self._pen.load_state_dict(tuned)
+        studied = {own.learned_from for own in self._description.scripts.values()}
         self._codes = {
             script: StyleCode(
-                *(
-                    torch.tensor(style.arrays[f"code.{own.learned_from}.{name}"]).to(untuned.device)
-                    for name in StyleCode._fields
-                )
+                **{name: t.to(network.device) for name, t in style.group(f"code.{script}").items()}
             )
-            for script, own in self._description.scripts.items()
+            for script in studied
         }
+        self._recalls = {s: Recall(Memory(**style.group(f"memory.{s}")), threads) for s in studied}
 
+    @torch.no_grad()
     def draw(self, chars: Sequence[str]) -> list[NewGlyph | Failure]:
         results: dict[str, NewGlyph | Failure] = {}
         for script, own in self._description.scripts.items():
             mine = [c for c in chars if script_of(c) is script and own.source.draws(c)]
-            for start in range(0, len(mine), BATCH):
-                batch = mine[start : start + BATCH]
-                results.update(zip(batch, self._draw_batch(batch, own), strict=True))
+            for start in range(0, len(mine), _BATCH):
+                batch = mine[start : start + _BATCH]
+                results.update(zip(batch, self._draw_batch(batch, own), strict=False))
         return [results.get(char) or Failure(char, self._why_not(char)) for char in chars]
 
     def _why_not(self, char: str) -> str:
@@ -56,41 +70,70 @@ class Drawer:
             return "the style was learned for other scripts"
         return "no source face has it"
 
-    def _draw_batch(self, chars: list[str], own: ScriptStyle) -> list[NewGlyph | Failure]:
-        sources = np.stack([own.source.render(char) for char in chars])
-        results: dict[int, NewGlyph | Failure] = {}
-        pending = list(range(len(chars)))
-        for drawn, expected, share in self._attempts(sources, own):
-            verdicts = check_structure(drawn[pending], expected[pending], own.tolerance)
-            for i, verdict in zip(pending, verdicts, strict=True):
-                outline = trace(drawn[i], own.rules) if verdict.passed else None
-                if outline:
-                    placed = place(chars[i], outline, sources[i], own, self._description)
-                    confidence = own.likeness * share * verdict.score
-                    results[i] = NewGlyph(chars[i], *placed, Method.GENERATE, confidence)
-                else:
-                    fault = verdict.reason or "blank"
-                    results[i] = Failure(chars[i], f"its drawing failed the check ({fault})")
-            if not (pending := [i for i in pending if isinstance(results[i], Failure)]):
-                break
-        return [results[i] for i in range(len(chars))]
+    def _draw_batch(self, chars: list[str], own: ScriptStyle) -> Iterator[NewGlyph | Failure]:
+        images = [own.source.render(char) for char in chars]
+        padding = _BATCH - len(chars)
+        sources = torch.from_numpy(np.stack(images + images[:1] * padding))[:, None]
+        content = self._network.experts(sources.to(self._network.device)).content
+        flow, context, style = self._network.lay_out(content, self._codes[own.learned_from])
+        if own.learned_from is own.source.script:
+            recall = self._recalls[own.learned_from]
+            recalled = recall(chars + chars[:1] * padding, sources, flow.cpu())
+        else:
+            recalled = without_ink(flow.cpu())
+        warped = warp(sources, recalled.flow)
+        drawn = self._pen(warped, recalled.hint(warped), context, style).sigmoid()
+        crushed, ink = crushes(recalled.flow, warped), recalled.full_size_ink()
 
-    def _attempts(
-        self, sources: Images, own: ScriptStyle
-    ) -> Iterator[tuple[Images, Images, float]]:
-        """Ever more cautious drawings, what each should look like, and how much style it keeps."""
-        batch = torch.zeros(BATCH, 1, SIZE, SIZE, device=self._network.device)
-        batch[: len(sources), 0] = torch.from_numpy(sources)
-        code = self._codes[own.source.script]
-        with torch.no_grad():
-            content = self._network.experts(batch).content
-            drawn = self._network(batch, content, code)
-        yield _images(drawn.logits.sigmoid()), _images(drawn.warped), 1
-        with torch.no_grad():
-            drawn = self._network(batch, content, code, blur(drawn.flow, _GENTLE_BLUR))
-        yield _images(drawn.logits.sigmoid()), _images(drawn.warped), 0.75
-        yield _images(drawn.warped), _images(drawn.warped), 0.4
+        def attempts(i: int) -> Iterator[_Attempt]:
+            """Ever more cautious."""
+            row, blank = slice(i, i + 1), torch.zeros_like(warped[:1])
+            if recalled.trust[i].all() and _is_crisp(ink[row]):
+                yield _judged(drawn[row], ink[row], own, 1)
+            if not crushed[i]:
+                yield _judged(drawn[row], warped[row], own, 1)
+            if not crushed[i] and recalled.trust[i].any():
+                redrawn = self._pen(warped[row], blank, context[row], style).sigmoid()
+                yield _judged(redrawn, warped[row], own, 0.85)
+            gentle = warp(sources[row], blur(recalled.flow[row], _GENTLE_BLUR))
+            for pen, faithfulness in ((self._pen, 0.7), (self._untuned, 0.55)):
+                redrawn = pen(gentle, blank, context[row], style).sigmoid()
+                yield _judged(redrawn, gentle, own, faithfulness)
+            yield _judged(sources[row], sources[row], own, 0.35)
+
+        for i, char in enumerate(chars):
+            yield self._finish(char, images[i], attempts(i), own)
+
+    def _finish(
+        self, char: str, source: Images, attempts: Iterator[_Attempt], own: ScriptStyle
+    ) -> NewGlyph | Failure:
+        if max(source[[0, -1]].max(), source[:, [0, -1]].max()) > 0.5:
+            return Failure(char, "it is too large for the model to draw")
+        for image, verdict, faithfulness in attempts:
+            if verdict.passed and (outline := trace(image, own.rules)):
+                outline, advance = place(char, outline, source, own, self._description)
+                confidence = own.likeness * faithfulness * verdict.score
+                return NewGlyph(char, outline, advance, Method.GENERATE, confidence)
+        return Failure(char, "every drawing of it was blank or broken")
 
 
-def _images(batch: Tensor) -> Images:
-    return batch[:, 0].contiguous().cpu().numpy()
+def _judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: float) -> _Attempt:
+    images = drawn[:, 0].contiguous().numpy()
+    (verdict,) = check_structure(images, expected[:, 0].contiguous().numpy(), own.tolerance)
+    smudge = _smudge(drawn)
+    if smudge > _WORST_SMUDGE:
+        verdict = Verdict(False, 0, "it is smudged")
+    return _Attempt(images[0], verdict, faithfulness * (1 - smudge / _WORST_SMUDGE / 3))
+
+
+def _smudge(drawn: Tensor) -> float:
+    """The pen's worst doubt: grey that is no edge, which would be traced as a ragged blot."""
+    down, across = torch.gradient(drawn, dim=(2, 3))
+    unsure = ((drawn - 0.5).abs() < 0.3) & (torch.hypot(down, across) < 0.17)
+    return float(functional.avg_pool2d(unsure.float(), 16, 4).max())
+
+
+def _is_crisp(ink: Tensor) -> bool:
+    """Whether the references agree on every stroke, so that their ink can vouch for a drawing."""
+    sure, possible = ((ink[:, 0] > level).float().numpy() for level in (0.65, 0.35))
+    return check_structure(sure, possible)[0].passed

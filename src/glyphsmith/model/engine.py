@@ -58,7 +58,7 @@ class LocalEngine:
             )
         with self._lock:
             if style not in self._drawers:
-                self._drawers[style] = Drawer(self._network, style)
+                self._drawers[style] = Drawer(self._network, style, self._threads)
             return self._drawers[style]
 
     @cached_property

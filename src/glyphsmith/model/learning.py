@@ -2,9 +2,8 @@
 
 from collections.abc import Iterable
 
-import numpy as np
 import torch
-from numpy.typing import NDArray
+from torch import Tensor
 
 from glyphsmith.charsets.han_forms import han_form
 from glyphsmith.engine import Progress, StyleRequest
@@ -14,21 +13,25 @@ from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.imaging.registration import overlap, warp
 from glyphsmith.model.borrowing import borrow, teachers
-from glyphsmith.model.network import MXFont, StyleCode
+from glyphsmith.model.network import Layout, MXFont, StyleCode
+from glyphsmith.model.pen import Pen
+from glyphsmith.model.recall import memorise
 from glyphsmith.model.reconstruction import Lesson
 from glyphsmith.model.references import References, gather, letters_by_script
 from glyphsmith.model.spacing import Sample, Span, learn_spacing
-from glyphsmith.model.style import Description, ScriptStyle, Style
+from glyphsmith.model.style import Arrays, Description, ScriptStyle, Style, as_arrays
 from glyphsmith.model.threads import Threads
-from glyphsmith.model.tuning import auto_steps, tune
+from glyphsmith.model.tuning import Exercise, auto_steps, tune
 from glyphsmith.outlines.measuring import measure_rules
 from glyphsmith.structure.check import calibrate
 
-_MOST_REFERENCES, _MOST_UNTUNED, _ENCODED = 2400, 320, 64
+_MOST_REFERENCES, _MOST_UNTUNED, _ENCODED = 2400, 1000, 64
 # One or two stray glyphs, such as the π of a Latin font, show less than a neighbouring script does.
 _FEWEST_REFERENCES = 3
 # From this many references on, a few are kept out of tuning to measure how well it imitates.
 _WITHHOLD_FROM, _WITHHELD = 200, 24
+# Recalled ink is blurred, and a pen needs this much tuning to sharpen it.
+_INK_FROM_STEPS = 50
 
 
 def learn_style(
@@ -42,23 +45,27 @@ def learn_style(
     scripts = [script for script in Script if script in asked or not request.chars]
     taught = _find_teachers(face, scripts, request, threads, progress)
     studied = {references.script: references for references in taught.values()}
+    steps = _steps(request, studied.values(), len(asked))
 
-    codes = {
-        script: threads.submit(_encode, network, references.lesson).result()
-        for script, references in studied.items()
-    }
-    arrays: dict[str, NDArray[np.generic]] = {
-        f"code.{script}.{name}": np.ascontiguousarray(value.cpu().numpy())
-        for script, code in codes.items()
-        for name, value in code._asdict().items()
-    }
-    if steps := _steps(request, studied.values(), len(asked)):
-        lessons = [(_split(studied[script].lesson)[1], code) for script, code in codes.items()]
-        network = tune(network, lessons, steps, threads, lambda n: progress("tuning", n, steps))
-        arrays["tuned"] = np.frombuffer(network.weights(), np.uint8)
+    arrays: Arrays = {}
+    exercises, pen = {}, Pen(network.restyler)
+    for script, references in studied.items():
+        lesson = references.lesson
+        code = threads.submit(_encode, network, lesson).result()
+        layout = _lay_out(network, lesson, code, threads)
+        memory, recalled = memorise(
+            references.chars, lesson, layout.flow, steps >= _INK_FROM_STEPS, threads
+        )
+        withheld = _WITHHELD if len(references.chars) >= _WITHHOLD_FROM else 0
+        exercises[script] = Exercise(lesson, layout, recalled, withheld)
+        arrays |= as_arrays(f"code.{script}", code._asdict())
+        arrays |= as_arrays(f"memory.{script}", memory._asdict())
+    if steps:
+        tune(pen, list(exercises.values()), steps, threads, lambda n: progress("tuning", n, steps))
+        arrays |= as_arrays("pen", pen.state_dict())
 
     own = {
-        script: threads.submit(_describe, face, references, network, codes[script]).result()
+        script: threads.submit(_describe, face, references, pen, exercises[script]).result()
         for script, references in studied.items()
     }
     description = Description(
@@ -106,12 +113,6 @@ def _steps(request: StyleRequest, studied: Iterable[References], wanted: int) ->
     return auto_steps(count, wanted or None) if request.tune == "auto" else request.tune
 
 
-def _split(lesson: Lesson) -> tuple[Lesson, Lesson]:
-    """The glyphs that likeness is measured on, and those that are tuned on."""
-    start = _WITHHELD if len(lesson.trust) >= _WITHHOLD_FROM else 0
-    return lesson.rows(slice(_WITHHELD)), lesson.rows(slice(start, None))
-
-
 @torch.no_grad()
 def _encode(network: MXFont, lesson: Lesson) -> StyleCode:
     sources, glyphs, _, _ = lesson.rows(slice(_ENCODED), network.device)
@@ -119,8 +120,17 @@ def _encode(network: MXFont, lesson: Lesson) -> StyleCode:
     return StyleCode(*(part.mean(0, keepdim=True) for part in rows))
 
 
+def _lay_out(network: MXFont, lesson: Lesson, code: StyleCode, threads: Threads) -> Layout:
+    @torch.no_grad()
+    def piece(sources: Tensor) -> Layout:
+        return network.lay_out(network.experts(sources.to(network.device)).content, code)
+
+    flows, contexts, styles = zip(*threads.map(piece, lesson.sources.split(32)), strict=True)
+    return Layout(torch.cat(flows).cpu(), torch.cat(contexts), styles[0])
+
+
 @torch.no_grad()
-def _describe(face: Face, references: References, network: MXFont, code: StyleCode) -> ScriptStyle:
+def _describe(face: Face, references: References, pen: Pen, exercise: Exercise) -> ScriptStyle:
     script, fit, lesson = references.script, references.fit, references.lesson
     glyphs, sources = lesson.targets[:, 0].numpy(), lesson.sources[:, 0].numpy()
     samples = [
@@ -129,8 +139,9 @@ def _describe(face: Face, references: References, network: MXFont, code: StyleCo
     ]
     advances = [face.advance(char) for char in references.chars]
     pixels_per_unit = fit.frame.to_canvas(script, face.upem, 0).xx
-    test = _split(lesson)[0].rows(slice(None), network.device)
-    drawn = network(test.sources, network.experts(test.sources).content, code).logits.sigmoid()
+    test, recalled = lesson.rows(slice(_WITHHELD)), exercise.recalled.rows(slice(_WITHHELD))
+    warped, (_, context, style) = warp(test.sources, recalled.flow), exercise.layout
+    drawn = (pen(warped, recalled.hint(warped), context[:_WITHHELD], style) > 0).float()
     registered = warp(lesson.sources[:_ENCODED], lesson.flow[:_ENCODED])
     return ScriptStyle(
         source=fit.source,

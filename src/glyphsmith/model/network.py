@@ -1,8 +1,8 @@
 """MX-Font's compact preset.
 
 As in the paper, k localized experts encode a glyph, and a linear map splits each expert's feature
-into a style factor and a content factor. The generator has two parts, because a single decoder fades
-every stroke whose position it is unsure of:
+into a style factor and a content factor. The generator has two parts, because a single decoder
+fades every stroke whose position it is unsure of:
 
 - the layout head says where the source's strokes go, as a flow;
 - the restyler sees the strokes already in place, and only gives them the font's weight and ends.
@@ -81,8 +81,8 @@ class StyledBlock(nn.Module):
     def __init__(self, width: int, style_width: int) -> None:
         super().__init__()
         self.first = nn.Conv2d(width, width, 3, 1, 1)
-        self.film = _zeroed(nn.Conv2d(style_width, 2 * width, 1))
-        self.second = _zeroed(nn.Conv2d(width, width, 3, 1, 1))
+        self.film = zeroed(nn.Conv2d(style_width, 2 * width, 1))
+        self.second = zeroed(nn.Conv2d(width, width, 3, 1, 1))
 
     def forward(self, x: Tensor, style: Tensor) -> Tensor:
         scale, shift = self.film(style).chunk(2, 1)
@@ -101,7 +101,7 @@ class LayoutHead(nn.Module):
         self.up = nn.Sequential(nn.Conv2d(width, 2 * width, 1), nn.PixelShuffle(2))
         self.skip = nn.Conv2d(factors // 2, width // 2, 1)
         self.fine = StyledBlock(width // 2, config.style_width)
-        self.out = nn.Sequential(_zeroed(nn.Conv2d(width // 2, 8, 3, 1, 1)), nn.PixelShuffle(2))
+        self.out = nn.Sequential(zeroed(nn.Conv2d(width // 2, 8, 3, 1, 1)), nn.PixelShuffle(2))
 
     def forward(self, content: Levels, layout: Tensor, style: Tensor) -> tuple[Tensor, Tensor]:
         x = (
@@ -126,15 +126,24 @@ class Restyler(nn.Module):
         self.deep = nn.ModuleList(StyledBlock(deep, config.style_width) for _ in range(2))
         self.up = nn.Sequential(nn.Conv2d(deep, 4 * width, 1), nn.PixelShuffle(2))
         self.fine = StyledBlock(width, config.style_width)
-        self.out = nn.Sequential(_zeroed(nn.Conv2d(width, 16, 3, 1, 1)), nn.PixelShuffle(4))
+        self.out = nn.Sequential(zeroed(nn.Conv2d(width, 16, 3, 1, 1)), nn.PixelShuffle(4))
 
-    def forward(self, warped: Tensor, context: Tensor, style: Tensor) -> Tensor:
-        near = self.stem(warped)
+    def forward(
+        self, warped: Tensor, context: Tensor, style: Tensor, extra: Tensor | float = 0
+    ) -> Tensor:
+        near = self.stem(warped) + extra
         x = self.down(near) + self.context(context)
         for block in self.deep:
             x = block(x, style)
         change: Tensor = self.out(self.fine(near + self.up(x), style))
         return (warped - 0.5) * _SOURCE_LOGIT + change * _INK_GAIN
+
+
+class Layout(NamedTuple):
+    flow: Tensor
+    # What the restyler is told of the character, and of the font.
+    context: Tensor
+    style: Tensor
 
 
 class Prediction(NamedTuple):
@@ -186,13 +195,17 @@ class MXFont(nn.Module):
         mine, theirs = _pool_over_ink(own.style, glyphs), _pool_over_ink(plain.style, sources)
         return StyleCode(own.style.coarse - plain.style.coarse, torch.cat([mine - theirs, mine], 1))
 
-    def forward(
-        self, sources: Tensor, content: Levels, code: StyleCode, true_flow: Tensor | None = None
-    ) -> Prediction:
-        """Given `true_flow`, as in training, the restyler never has to hedge about position."""
+    def lay_out(self, content: Levels, code: StyleCode) -> Layout:
         style = self.mapping(code.strokes)
         flow, context = self.layout(content, code.layout, style)
-        warped = warp(sources, flow if true_flow is None else true_flow)
+        return Layout(flow, context, style)
+
+    def forward(
+        self, sources: Tensor, content: Levels, code: StyleCode, true_flow: Tensor
+    ) -> Prediction:
+        """For training. Given the true flow, the restyler never has to hedge about position."""
+        flow, context, style = self.lay_out(content, code)
+        warped = warp(sources, true_flow)
         return Prediction(flow, warped, self.restyler(warped, context, style))
 
 
@@ -205,7 +218,7 @@ def _pool_over_ink(maps: Levels, images: Tensor) -> Tensor:
     return torch.cat(pooled, 1)
 
 
-def _zeroed(layer: nn.Conv2d) -> nn.Conv2d:
+def zeroed(layer: nn.Module) -> nn.Module:
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer

@@ -1,21 +1,27 @@
 """All that was learned from a font: enough to draw in its style, later and somewhere else.
 
-Stored, it is one safetensors file whose `description` tensor holds JSON.
+Stored, it is one zlib-compressed safetensors file whose `description` tensor holds JSON.
 """
 
+import zlib
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
 import numpy as np
 import safetensors.numpy
+import torch
 from numpy.typing import NDArray
 from pydantic import BaseModel
+from torch import Tensor
 
 from glyphsmith.errors import ModelError
 from glyphsmith.imaging.canvas import Frame, Script
 from glyphsmith.imaging.sources import Source
 from glyphsmith.model.spacing import Spacing
 from glyphsmith.outlines.rules import StrokeRules
+
+Arrays = dict[str, NDArray[np.generic]]
 
 
 class ScriptStyle(BaseModel, frozen=True):
@@ -44,8 +50,8 @@ class Description(BaseModel, frozen=True):
 @dataclass(frozen=True, eq=False)
 class Style:
     description: Description
-    # Style codes by script, and tuned weights if there are any.
-    arrays: dict[str, NDArray[np.generic]] = field(repr=False)
+    # `pen.*` if it was tuned, and `code.SCRIPT.*` and `memory.SCRIPT.*` for each script studied.
+    arrays: Arrays = field(repr=False)
 
     @property
     def model_version(self) -> str:
@@ -55,14 +61,26 @@ class Style:
     def upem(self) -> int:
         return self.description.upem
 
+    def group(self, prefix: str) -> dict[str, Tensor]:
+        """The arrays named `prefix.NAME`, by NAME."""
+        return {
+            name.removeprefix(f"{prefix}."): torch.tensor(array)
+            for name, array in self.arrays.items()
+            if name.startswith(f"{prefix}.")
+        }
+
     def to_bytes(self) -> bytes:
         text = np.frombuffer(self.description.model_dump_json().encode(), np.uint8)
-        return safetensors.numpy.save(self.arrays | {"description": text})
+        return zlib.compress(safetensors.numpy.save(self.arrays | {"description": text}), 1)
 
     @classmethod
     def from_bytes(cls, data: bytes) -> "Style":
         try:
-            arrays = safetensors.numpy.load(data)
+            arrays = safetensors.numpy.load(zlib.decompress(data))
             return cls(Description.model_validate_json(arrays.pop("description").tobytes()), arrays)
-        except (safetensors.SafetensorError, KeyError, ValueError) as error:
+        except (zlib.error, safetensors.SafetensorError, KeyError, ValueError) as error:
             raise ModelError("the style is damaged or of a newer format") from error
+
+
+def as_arrays(prefix: str, tensors: Mapping[str, Tensor]) -> Arrays:
+    return {f"{prefix}.{name}": t.cpu().contiguous().numpy() for name, t in tensors.items()}

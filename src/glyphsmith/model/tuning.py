@@ -1,23 +1,47 @@
-"""Tuning: a short training run on the font's own glyphs, which is the largest gain in likeness."""
+"""Tuning: a short training run of the pen on the font's own glyphs."""
 
-import copy
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from glyphsmith.model.network import MXFont, StyleCode
+from glyphsmith.imaging.registration import warp
+from glyphsmith.model.network import Layout
 from glyphsmith.model.optimiser import Optimiser
-from glyphsmith.model.reconstruction import INK_WEIGHT, Lesson, flow_loss, ink_loss
+from glyphsmith.model.pen import Pen
+from glyphsmith.model.recall import Recollection
+from glyphsmith.model.reconstruction import Lesson, ink_loss
 from glyphsmith.model.threads import Threads
 
 # A step is this many pieces, each on a thread of its own.
 _PIECES, _GLYPHS_PER_PIECE = 2, 8
 _MOST_AUTO_STEPS = 400
 _RATE = 0.002
+# How often recalled ink is withheld, half or whole,
+# so that the pen can still draw from the source alone.
+_FORGETTING = 0.1
+# How far the pen is asked to straighten a stroke, in pixels. Asked for more, it would fade strokes.
+_STRAIGHTENING = 0.6
+
+
+class Exercise(NamedTuple):
+    """One script's references, and what the model would make of each if it were missing."""
+
+    lesson: Lesson
+    layout: Layout
+    recalled: Recollection
+    # References before this row are kept out, to measure likeness on.
+    first: int
+
+
+class _Piece(NamedTuple):
+    script: int
+    rows: Tensor
+    remembered: Tensor
+    shift: tuple[int, ...]
 
 
 def auto_steps(references: int, wanted: int | None) -> int:
@@ -25,58 +49,63 @@ def auto_steps(references: int, wanted: int | None) -> int:
 
     `wanted` is None when any number may be asked for.
     """
-    worth = min(_MOST_AUTO_STEPS, 12 * math.sqrt(references))
+    worth = min(_MOST_AUTO_STEPS, 10 * math.sqrt(references))
     return round(worth * min(1, math.sqrt((wanted or 100) / 100) + 0.15))
 
 
 def tune(
-    network: MXFont,
-    lessons: Sequence[tuple[Lesson, StyleCode]],
+    pen: Pen,
+    exercises: Sequence[Exercise],
     steps: int,
     threads: Threads,
     on_step: Callable[[int], None],
-) -> MXFont:
-    """A tuned copy. `lessons` has one entry for each script."""
-    tuned = copy.deepcopy(network)
-    # The style factors have done their work: the codes are fixed from here on.
-    tuned.experts.style.requires_grad_(False)
-    optimiser = Optimiser([p for p in tuned.parameters() if p.requires_grad])
-    random = np.random.default_rng(0)
-    rows = _rows([len(lesson.trust) for lesson, _ in lessons], steps * _PIECES, random)
+) -> None:
+    optimiser = Optimiser(list(pen.parameters()))
+    pieces = _pieces(exercises, steps * _PIECES)
 
-    def gradients(piece: tuple[int, Tensor], reliance: float) -> tuple[Tensor, ...]:
-        lesson, code = lessons[piece[0]]
-        loss = _loss(tuned, lesson.rows(piece[1], tuned.device), code, reliance)
+    def gradients(piece: _Piece) -> tuple[Tensor, ...]:
+        loss = _loss(pen, exercises[piece.script], piece)
         return torch.autograd.grad(loss, optimiser.parameters)
 
     for step in range(steps):
-        pieces = rows[step * _PIECES : (step + 1) * _PIECES]
-        found = list(threads.map(partial(gradients, reliance=step / steps), pieces))
+        found = list(threads.map(gradients, pieces[step * _PIECES : (step + 1) * _PIECES]))
         rate = _RATE * min((step + 1) / 5, 1, 1.5 * (1 - step / steps))
         optimiser.step(threads.submit(_summed, found).result(), rate, threads.map)
         on_step(step + 1)
-    return tuned
 
 
-def _loss(network: MXFont, lesson: Lesson, code: StyleCode, reliance: float) -> Tensor:
-    drawn = network(lesson.sources, network.experts(lesson.sources).content, code, lesson.flow)
-    return flow_loss(drawn.flow, lesson) + INK_WEIGHT * ink_loss(drawn.logits, lesson)
+def _loss(pen: Pen, exercise: Exercise, piece: _Piece) -> Tensor:
+    lesson, recalled = exercise.lesson.rows(piece.rows), exercise.recalled.rows(piece.rows)
+    recalled = recalled._replace(trust=recalled.trust * piece.remembered)
+    # Recalled ink shows where the strokes belong. Without it, they are put there beforehand.
+    reach = torch.where(recalled.trust.any(1), math.inf, _STRAIGHTENING)[:, None, None, None]
+    warped = warp(lesson.sources, lesson.flow + (recalled.flow - lesson.flow).clamp(-reach, reach))
+    warped, hint, targets = (
+        image.roll(piece.shift, (2, 3)) for image in (warped, recalled.hint(warped), lesson.targets)
+    )
+    logits = pen(warped, hint, exercise.layout.context[piece.rows], exercise.layout.style)
+    return ink_loss(logits, lesson._replace(targets=targets))
 
 
 def _summed(gradients: Sequence[Sequence[Tensor]]) -> list[Tensor]:
     return [sum(parts[1:], parts[0]) for parts in zip(*gradients, strict=True)]
 
 
-def _rows(
-    sizes: Sequence[int], pieces: int, random: np.random.Generator
-) -> list[tuple[int, Tensor]]:
-    """Each piece's script and glyphs. A script goes through all of its glyphs before it repeats."""
-    shares = np.sqrt(sizes) / np.sqrt(sizes).sum()
-    rows = []
+def _pieces(exercises: Sequence[Exercise], total: int) -> list[_Piece]:
+    """Scripts take turns, and each goes through all of its glyphs before it repeats one."""
+    random = np.random.default_rng(0)
+    sizes = [len(exercise.lesson.trust) - exercise.first for exercise in exercises]
+    shares, timed = np.sqrt(sizes) / np.sqrt(sizes).sum(), []
     for script, (size, share) in enumerate(zip(sizes, shares, strict=True)):
-        count = math.ceil(pieces * share)
+        count = math.ceil(total * share)
         rounds = math.ceil(count * _GLYPHS_PER_PIECE / size)
-        order = torch.from_numpy(np.concatenate([random.permutation(size) for _ in range(rounds)]))
-        chosen = order.split(_GLYPHS_PER_PIECE)[:count]
-        rows += [((turn + 0.5) / count, script, glyphs) for turn, glyphs in enumerate(chosen)]
-    return [(script, glyphs) for _, script, glyphs in sorted(rows, key=lambda row: row[:2])]
+        order = np.concatenate([random.permutation(size) for _ in range(rounds)])
+        for turn in range(count):
+            rows = order[turn * _GLYPHS_PER_PIECE :][:_GLYPHS_PER_PIECE] + exercises[script].first
+            remembered = random.random((len(rows), 2)) > _FORGETTING
+            remembered &= random.random((len(rows), 1)) > _FORGETTING
+            # Shifting keeps a few references from being learned by their place on the pixel grid.
+            shift = tuple(random.integers(-2, 3, 2).tolist())
+            piece = _Piece(script, torch.from_numpy(rows), torch.from_numpy(remembered), shift)
+            timed.append(((turn + 0.5) / count, piece))
+    return [piece for _, piece in sorted(timed, key=lambda entry: entry[0])]

@@ -1,0 +1,136 @@
+"""Recall: what the references that share a character's components say about it.
+
+The network's layout comes from a style averaged over references. Recall corrects it with what the
+most similar references really did. In Hangul, where designers repeat jamo almost exactly, it also
+predicts the ink itself.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from glyphsmith.imaging.canvas import SIZE
+from glyphsmith.imaging.registration import blur, overlap, register, warp
+from glyphsmith.model.jamo import shown_halves
+from glyphsmith.model.reconstruction import Lesson
+from glyphsmith.model.regression import Keys, Regression, predict, predict_left_out, solve
+from glyphsmith.model.threads import Threads
+
+_FLOW_STEPS_PER_PIXEL = 4
+# With fewer syllables than this, too few jamo have been seen in each setting.
+_INK_FROM = 150
+_FLOW_SHARES, _INK_SHARES = (0.0, 0.5, 1.0), (0.0, 0.5, 0.85)
+_JUDGED, _PIECE = 128, 32
+_FINAL_BEGINS, _FADE = 0.56, 0.12
+
+
+class Memory(NamedTuple):
+    """What a style keeps of its references, in whole numbers that compress well."""
+
+    edges: Tensor
+    jamo: Tensor
+    corrections: Tensor
+    # At half size, and empty unless ink is recalled.
+    ink: Tensor
+    # How far to follow the recalled flow, and the recalled ink.
+    shares: Tensor
+
+
+class Recollection(NamedTuple):
+    flow: Tensor
+    # At half size.
+    ink: Tensor
+    # How far to trust `ink` in the upper and in the lower half.
+    trust: Tensor
+
+    def hint(self, warped: Tensor) -> Tensor:
+        """What to add to the warped source to get the best draft."""
+        lower = ((torch.arange(SIZE) / SIZE - _FINAL_BEGINS) / _FADE + 0.5).clamp(0, 1)
+        trust = torch.lerp(self.trust[:, :1], self.trust[:, 1:], lower)[:, None, :, None]
+        return (self.full_size_ink() - warped) * trust
+
+    def full_size_ink(self) -> Tensor:
+        return functional.interpolate(self.ink, SIZE, mode="bilinear").clamp(0, 1)
+
+    def rows(self, rows: Tensor | slice) -> "Recollection":
+        return Recollection(*(part[rows] for part in self))
+
+
+class Recall:
+    def __init__(self, memory: Memory, threads: Threads) -> None:
+        self._memory = memory
+        self._regression = threads.submit(Regression, Keys(memory.edges, memory.jamo)).result()
+        inverses = self._regression.invert(threads)
+        self._flow = solve(inverses, memory.corrections / _FLOW_STEPS_PER_PIXEL, threads)
+        self._ink = solve(inverses, memory.ink / 255, threads) if len(memory.ink) else None
+
+    def __call__(self, chars: Sequence[str], sources: Tensor, flow: Tensor) -> Recollection:
+        """`flow` is the network's own."""
+        keys, (flow_share, ink_share) = Keys.of(chars, sources), self._memory.shares
+        likeness = list(self._regression.likeness(keys))
+        flow = flow + flow_share * predict(self._flow, likeness)
+        if self._ink is None:
+            return without_ink(flow)
+        trust = ink_share * shown_halves(keys.jamo, self._memory.jamo)
+        return Recollection(flow, predict(self._ink, likeness), trust)
+
+
+def memorise(
+    chars: Sequence[str], lesson: Lesson, flow: Tensor, with_ink: bool, threads: Threads
+) -> tuple[Memory, Recollection]:
+    """Also returns what would be recalled for each reference if it were the one missing."""
+    pieces = [slice(start, start + _PIECE) for start in range(0, len(chars), _PIECE)]
+    found = threads.map(lambda rows: Keys.of(chars[rows], lesson.sources[rows]), pieces)
+    keys = Keys(*map(torch.cat, zip(*found, strict=True)))
+    inverses = threads.submit(Regression, keys).result().invert(threads)
+
+    def left_out(maps: Tensor) -> Tensor:
+        solution = solve(inverses, maps, threads)
+        return threads.submit(predict_left_out, solution, inverses, maps).result()
+
+    corrections = lesson.flow - flow
+    is_rich = keys.jamo[0, 0] >= 0 and len(chars) >= _INK_FROM
+    if is_rich:
+        # Registered again from the consensus, a jamo gets the same flow in every syllable.
+        guess = flow + left_out(corrections)
+        again = threads.map(lambda rows: _refined(lesson.rows(rows), guess[rows]), pieces)
+        corrections = torch.cat(list(again)) - flow
+    change = left_out(corrections)
+    candidates = [without_ink(flow + share * change) for share in _FLOW_SHARES]
+    best = threads.submit(_best, candidates, lesson).result()
+    flow_share, ink_share, recalled = _FLOW_SHARES[best], 0.0, candidates[best]
+
+    ink = torch.zeros(0, 1, SIZE // 2, SIZE // 2)
+    if is_rich and with_ink:
+        halved = functional.avg_pool2d(lesson.targets, 2)
+        shown, guessed = shown_halves(keys.jamo, keys.jamo, least=2), left_out(halved)
+        candidates = [Recollection(recalled.flow, guessed, s * shown) for s in _INK_SHARES]
+        if best := threads.submit(_best, candidates, lesson).result():
+            ink, ink_share, recalled = halved, _INK_SHARES[best], candidates[best]
+    memory = Memory(
+        *keys,
+        (corrections * _FLOW_STEPS_PER_PIXEL).round().clamp(-127, 127).char(),
+        (ink * 255).round().byte(),
+        torch.tensor([flow_share, ink_share]),
+    )
+    return memory, recalled
+
+
+def _refined(lesson: Lesson, guess: Tensor) -> Tensor:
+    return blur(guess + register(warp(lesson.sources, guess), lesson.targets), 0.7)
+
+
+def without_ink(flow: Tensor) -> Recollection:
+    return Recollection(flow, torch.zeros(len(flow), 1, 1, 1), torch.zeros(len(flow), 2))
+
+
+def _best(candidates: Sequence[Recollection], lesson: Lesson) -> int:
+    judged, scores = lesson.rows(slice(_JUDGED)), []
+    for recalled in (candidate.rows(slice(_JUDGED)) for candidate in candidates):
+        warped = warp(judged.sources, recalled.flow)
+        draft = (2 * (warped + recalled.hint(warped)) - 0.5).clamp(0, 1)
+        scores.append(float(overlap(draft, judged.targets).mean()))
+    return scores.index(max(scores))
