@@ -1,5 +1,6 @@
 """The command's entry point. Each verb imports what it needs only when it runs."""
 
+import io
 import logging
 import signal
 import sys
@@ -30,6 +31,10 @@ def main() -> None:
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     # As an exception, termination unwinds and removes half-written files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Glyphs are named by their characters, whatever the locale.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         app(prog_name="glyphsmith")
     except GlyphsmithError as error:

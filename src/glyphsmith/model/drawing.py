@@ -9,24 +9,25 @@ from torch import Tensor
 from torch.nn import functional
 
 from glyphsmith.glyph import Failure, Method, NewGlyph
-from glyphsmith.imaging.canvas import Images, script_of
-from glyphsmith.imaging.registration import blur, crushes, warp
+from glyphsmith.imaging.canvas import SIZE, Images, script_of
+from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
 from glyphsmith.model.network import MXFont, StyleCode
 from glyphsmith.model.pen import Pen
 from glyphsmith.model.placing import place
-from glyphsmith.model.recall import Memory, Recall, without_ink
+from glyphsmith.model.recall import Memory, Recall, Recollection, without_ink
 from glyphsmith.model.style import ScriptStyle, Style
 from glyphsmith.model.threads import Threads
 from glyphsmith.outlines.tracing import trace
 from glyphsmith.structure.check import Verdict, check_structure
+from glyphsmith.structure.strays import widened
 
 # Kernels are chosen by batch size, so batches have fixed sizes, padded if need be, and a glyph has
 # the same bits whatever it is drawn with. Redrawing goes one glyph at a time.
-_BATCH = 8
+RECALLED_AT_ONCE, _BATCH = 16, 4
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
 _GENTLE_BLUR = 2.5
 # As a share of a 16-pixel square.
-_WORST_SMUDGE = 0.1
+_WORST_SMUDGE = 0.07
 
 
 class _Attempt(NamedTuple):
@@ -58,9 +59,9 @@ class Drawer:
         results: dict[str, NewGlyph | Failure] = {}
         for script, own in self._description.scripts.items():
             mine = [c for c in chars if script_of(c) is script and own.source.draws(c)]
-            for start in range(0, len(mine), _BATCH):
-                batch = mine[start : start + _BATCH]
-                results.update(zip(batch, self._draw_batch(batch, own), strict=False))
+            for start in range(0, len(mine), RECALLED_AT_ONCE):
+                group = mine[start : start + RECALLED_AT_ONCE]
+                results.update(zip(group, self._draw_group(group, own), strict=True))
         return [results.get(char) or Failure(char, self._why_not(char)) for char in chars]
 
     def _why_not(self, char: str) -> str:
@@ -70,17 +71,24 @@ class Drawer:
             return "the style was learned for other scripts"
         return "no source face has it"
 
-    def _draw_batch(self, chars: list[str], own: ScriptStyle) -> Iterator[NewGlyph | Failure]:
-        images = [own.source.render(char) for char in chars]
-        padding = _BATCH - len(chars)
-        sources = torch.from_numpy(np.stack(images + images[:1] * padding))[:, None]
+    def _draw_group(self, chars: list[str], own: ScriptStyle) -> Iterator[NewGlyph | Failure]:
+        sources = torch.zeros(RECALLED_AT_ONCE, 1, SIZE, SIZE)
+        sources[: len(chars), 0] = torch.from_numpy(np.stack([*map(own.source.render, chars)]))
+        if own.learned_from is own.source.script:
+            padded = "".join(chars).ljust(RECALLED_AT_ONCE)
+            recalled = self._recalls[own.learned_from](padded, sources)
+        else:
+            recalled = without_ink(torch.zeros(len(sources), 2, FLOW_SIZE, FLOW_SIZE))
+        for start in range(0, len(chars), _BATCH):
+            rows = slice(start, start + _BATCH)
+            yield from self._draw_batch(chars[rows], sources[rows], recalled.rows(rows), own)
+
+    def _draw_batch(
+        self, chars: list[str], sources: Tensor, recalled: Recollection, own: ScriptStyle
+    ) -> Iterator[NewGlyph | Failure]:
         content = self._network.experts(sources.to(self._network.device)).content
         flow, context, style = self._network.lay_out(content, self._codes[own.learned_from])
-        if own.learned_from is own.source.script:
-            recall = self._recalls[own.learned_from]
-            recalled = recall(chars + chars[:1] * padding, sources, flow.cpu())
-        else:
-            recalled = without_ink(flow.cpu())
+        recalled = recalled._replace(flow=flow.cpu() + recalled.flow)
         warped = warp(sources, recalled.flow)
         drawn = self._pen(warped, recalled.hint(warped), context, style).sigmoid()
         crushed, ink = crushes(recalled.flow, warped), recalled.full_size_ink()
@@ -102,7 +110,7 @@ class Drawer:
             yield _judged(sources[row], sources[row], own, 0.35)
 
         for i, char in enumerate(chars):
-            yield self._finish(char, images[i], attempts(i), own)
+            yield self._finish(char, sources[i, 0].numpy(), attempts(i), own)
 
     def _finish(
         self, char: str, source: Images, attempts: Iterator[_Attempt], own: ScriptStyle
@@ -111,7 +119,7 @@ class Drawer:
             return Failure(char, "it is too large for the model to draw")
         for image, verdict, faithfulness in attempts:
             if verdict.passed and (outline := trace(image, own.rules)):
-                outline, advance = place(char, outline, source, own, self._description)
+                outline, advance = place(char, outline, image, source, own, self._description)
                 confidence = own.likeness * faithfulness * verdict.score
                 return NewGlyph(char, outline, advance, Method.GENERATE, confidence)
         return Failure(char, "every drawing of it was blank or broken")
@@ -128,9 +136,11 @@ def _judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: flo
 
 def _smudge(drawn: Tensor) -> float:
     """The pen's worst doubt: grey that is no edge, which would be traced as a ragged blot."""
-    down, across = torch.gradient(drawn, dim=(2, 3))
-    unsure = ((drawn - 0.5).abs() < 0.3) & (torch.hypot(down, across) < 0.17)
-    return float(functional.avg_pool2d(unsure.float(), 16, 4).max())
+    image = drawn[0, 0].numpy()
+    ink, paper = image > 0.7, image < 0.3
+    edge = widened(ink) & widened(paper)
+    unsure = torch.from_numpy(~(ink | paper | edge))[None].float()
+    return float(functional.avg_pool2d(functional.avg_pool2d(unsure, 4), 4, 1).max())
 
 
 def _is_crisp(ink: Tensor) -> bool:

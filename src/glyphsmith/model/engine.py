@@ -17,8 +17,6 @@ if TYPE_CHECKING:
     from glyphsmith.model.style import Style
     from glyphsmith.model.threads import Threads
 
-_PIECE = 16
-
 
 class LocalEngine:
     """`model` is a bundle's folder or URI, or None for the bundled one. Threads may share it."""
@@ -45,7 +43,9 @@ class LocalEngine:
             return learn_style(self._network, self.model_version, request, threads, progress)
 
     def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
-        pieces = (chars[start : start + _PIECE] for start in range(0, len(chars), _PIECE))
+        from glyphsmith.model.drawing import RECALLED_AT_ONCE as size
+
+        pieces = (chars[start : start + size] for start in range(0, len(chars), size))
         for glyphs in self._threads.stream(self._drawer(style).draw, pieces):
             yield from glyphs
 

@@ -14,11 +14,11 @@ _FULLEST_CELL = 0.96
 
 
 def place(
-    char: str, outline: Outline, source: Images, own: ScriptStyle, font: Description
+    char: str, outline: Outline, image: Images, source: Images, own: ScriptStyle, font: Description
 ) -> tuple[Outline, int]:
     script = own.source.script
     pixels_per_unit = own.frame.to_canvas(script, font.upem, 0).xx
-    ink = Span(SIZE / 2 - outline.bounds.left, outline.bounds.right - SIZE / 2)
+    ink = Span.of(image)
     adjustment = Transform()
     if (advance := _set_advance(char, own, font)) is None:
         sample = Sample(char, ink, Span.of(source), own.source.advance(char))
@@ -28,7 +28,7 @@ def place(
         if not script.is_square:
             adjustment = adjustment.translate((left + ink.left - ink.right - right) / 2, 0)
     elif advance and not script.is_square:
-        squeeze = min(1, _FULLEST_CELL * advance * pixels_per_unit / sum(ink))
+        squeeze = min(1, _FULLEST_CELL * advance * pixels_per_unit / max(1, sum(ink)))
         adjustment = adjustment.translate(SIZE / 2, 0).scale(squeeze, 1).translate(-SIZE / 2, 0)
     to_font = own.frame.to_canvas(script, font.upem, advance).inverse().transform(adjustment)
     return outline.transformed(to_font), advance

@@ -23,6 +23,8 @@ _FLOW_STEPS_PER_PIXEL = 4
 # With fewer syllables than this, too few jamo have been seen in each setting.
 _INK_FROM = 150
 _FLOW_SHARES, _INK_SHARES = (0.0, 0.5, 1.0), (0.0, 0.5, 0.85)
+# In a font that does not repeat its jamo, recalled ink gains a little overlap only by being blurred.
+_REPEATING, _CLEAR_GAIN = 0.8, 0.08
 _JUDGED, _PIECE = 128, 32
 _FINAL_BEGINS, _FADE = 0.56, 0.12
 
@@ -48,9 +50,7 @@ class Recollection(NamedTuple):
 
     def hint(self, warped: Tensor) -> Tensor:
         """What to add to the warped source to get the best draft."""
-        lower = ((torch.arange(SIZE) / SIZE - _FINAL_BEGINS) / _FADE + 0.5).clamp(0, 1)
-        trust = torch.lerp(self.trust[:, :1], self.trust[:, 1:], lower)[:, None, :, None]
-        return (self.full_size_ink() - warped) * trust
+        return (self.full_size_ink() - warped) * by_row(self.trust, SIZE)
 
     def full_size_ink(self) -> Tensor:
         return functional.interpolate(self.ink, SIZE, mode="bilinear").clamp(0, 1)
@@ -67,11 +67,11 @@ class Recall:
         self._flow = solve(inverses, memory.corrections / _FLOW_STEPS_PER_PIXEL, threads)
         self._ink = solve(inverses, memory.ink / 255, threads) if len(memory.ink) else None
 
-    def __call__(self, chars: Sequence[str], sources: Tensor, flow: Tensor) -> Recollection:
-        """`flow` is the network's own."""
+    def __call__(self, chars: Sequence[str], sources: Tensor) -> Recollection:
+        """Its flow is a correction, to be added to the network's own."""
         keys, (flow_share, ink_share) = Keys.of(chars, sources), self._memory.shares
         likeness = list(self._regression.likeness(keys))
-        flow = flow + flow_share * predict(self._flow, likeness)
+        flow = flow_share * predict(self._flow, likeness)
         if self._ink is None:
             return without_ink(flow)
         trust = ink_share * shown_halves(keys.jamo, self._memory.jamo)
@@ -100,7 +100,7 @@ def memorise(
         corrections = torch.cat(list(again)) - flow
     change = left_out(corrections)
     candidates = [without_ink(flow + share * change) for share in _FLOW_SHARES]
-    best = threads.submit(_best, candidates, lesson).result()
+    plain_score, best = threads.submit(_best, candidates, lesson).result()
     flow_share, ink_share, recalled = _FLOW_SHARES[best], 0.0, candidates[best]
 
     ink = torch.zeros(0, 1, SIZE // 2, SIZE // 2)
@@ -108,7 +108,8 @@ def memorise(
         halved = functional.avg_pool2d(lesson.targets, 2)
         shown, guessed = shown_halves(keys.jamo, keys.jamo, least=2), left_out(halved)
         candidates = [Recollection(recalled.flow, guessed, s * shown) for s in _INK_SHARES]
-        if best := threads.submit(_best, candidates, lesson).result():
+        score, best = threads.submit(_best, candidates, lesson).result()
+        if best and score >= min(_REPEATING, plain_score + _CLEAR_GAIN):
             ink, ink_share, recalled = halved, _INK_SHARES[best], candidates[best]
     memory = Memory(
         *keys,
@@ -119,6 +120,12 @@ def memorise(
     return memory, recalled
 
 
+def by_row(halves: Tensor, size: int) -> Tensor:
+    """Spreads each glyph's values for its upper and lower half over the rows of an image."""
+    lower = ((torch.arange(size) / size - _FINAL_BEGINS) / _FADE + 0.5).clamp(0, 1)
+    return torch.lerp(halves[:, :1], halves[:, 1:], lower)[:, None, :, None]
+
+
 def _refined(lesson: Lesson, guess: Tensor) -> Tensor:
     return blur(guess + register(warp(lesson.sources, guess), lesson.targets), 0.7)
 
@@ -127,10 +134,11 @@ def without_ink(flow: Tensor) -> Recollection:
     return Recollection(flow, torch.zeros(len(flow), 1, 1, 1), torch.zeros(len(flow), 2))
 
 
-def _best(candidates: Sequence[Recollection], lesson: Lesson) -> int:
+def _best(candidates: Sequence[Recollection], lesson: Lesson) -> tuple[float, int]:
+    """The highest overlap with the references, and the candidate that has it."""
     judged, scores = lesson.rows(slice(_JUDGED)), []
     for recalled in (candidate.rows(slice(_JUDGED)) for candidate in candidates):
         warped = warp(judged.sources, recalled.flow)
         draft = (2 * (warped + recalled.hint(warped)) - 0.5).clamp(0, 1)
         scores.append(float(overlap(draft, judged.targets).mean()))
-    return scores.index(max(scores))
+    return max(scores), scores.index(max(scores))

@@ -8,11 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glyphsmith.imaging.registration import warp
+from glyphsmith.imaging.registration import FLOW_SIZE, warp
 from glyphsmith.model.network import Layout
 from glyphsmith.model.optimiser import Optimiser
 from glyphsmith.model.pen import Pen
-from glyphsmith.model.recall import Recollection
+from glyphsmith.model.recall import Recollection, by_row
 from glyphsmith.model.reconstruction import Lesson, ink_loss
 from glyphsmith.model.threads import Threads
 
@@ -78,8 +78,9 @@ def _loss(pen: Pen, exercise: Exercise, piece: _Piece) -> Tensor:
     lesson, recalled = exercise.lesson.rows(piece.rows), exercise.recalled.rows(piece.rows)
     recalled = recalled._replace(trust=recalled.trust * piece.remembered)
     # Recalled ink shows where the strokes belong. Without it, they are put there beforehand.
-    reach = torch.where(recalled.trust.any(1), math.inf, _STRAIGHTENING)[:, None, None, None]
-    warped = warp(lesson.sources, lesson.flow + (recalled.flow - lesson.flow).clamp(-reach, reach))
+    placed = lesson.flow + (recalled.flow - lesson.flow).clamp(-_STRAIGHTENING, _STRAIGHTENING)
+    shown = by_row((recalled.trust > 0).float(), FLOW_SIZE)
+    warped = warp(lesson.sources, torch.lerp(placed, recalled.flow, shown))
     warped, hint, targets = (
         image.roll(piece.shift, (2, 3)) for image in (warped, recalled.hint(warped), lesson.targets)
     )
