@@ -30,14 +30,21 @@ def ray_cluster(
         stack.callback(ray.shutdown)
         try:
             ray.init(**settings, log_to_driver=False, logging_level=logging.ERROR)
-        except (ConnectionError, ValueError, ray.exceptions.AuthenticationError) as error:
+        except Exception as error:
+            # Ray raises a bare Exception when a busy machine is too slow to start it.
             if address is None:
-                raise
-            cause = str(error).partition("\n")[0]
-            raise InputError(f"cannot join the Ray cluster at {address}: {cause}") from None
+                raise GlyphsmithError(f"Ray did not start: {_first_line(error)}") from error
+            raise InputError(f"cannot join Ray at {address}: {_first_line(error)}") from error
         # Work that needs a GPU would wait for ever; only a cluster of the user's own can grow one.
         if address is None and device != "cpu" and not ray.cluster_resources().get("GPU"):
             raise InputError("this machine has no GPU that Ray can use")
         # Ray's own handler exits at once, which would leave the cluster's processes behind.
         signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
-        yield
+        try:
+            yield
+        except (ray.exceptions.RayError, TimeoutError) as error:
+            raise GlyphsmithError(f"Ray failed: {_first_line(error)}") from None
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]

@@ -11,6 +11,7 @@ imports it:
         ray.init(**settings)
 """
 
+import ipaddress
 import os
 import secrets
 import site
@@ -82,6 +83,13 @@ def confine_grpc_servers() -> None:
         return add_port(server, address)
 
     Server.add_insecure_port = add_confined_port
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host.strip("[]")).is_loopback
+    except ValueError:
+        return host == "localhost"
 
 
 def join_address(host: str, port: int) -> str:

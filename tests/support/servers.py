@@ -59,7 +59,7 @@ def running(command, log, environment=None):
             stdin=subprocess.DEVNULL,
             stdout=output,
             stderr=output,
-            start_new_session=True,
+            process_group=0,
         )
     try:
         yield process

@@ -20,6 +20,11 @@ def descendants(pid):
     return [root := psutil.Process(pid), *root.children(recursive=True)]
 
 
+def is_alive(process):
+    with suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+
+
 @dataclass(frozen=True)
 class Service:
     pid: int

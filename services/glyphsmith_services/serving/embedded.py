@@ -1,5 +1,6 @@
 """The whole service on a cluster of its own, as `glyphsmith serve` runs it."""
 
+import logging
 import os
 import socket
 import time
@@ -40,16 +41,21 @@ def serving(
         GLYPHSMITH_MODEL=open_store(settings.model).uri if settings.model else "",
         GLYPHSMITH_DEVICE=settings.device,
         RAY_SERVE_GRPC_MAX_MESSAGE_SIZE=str(MAX_MESSAGE_BYTES),
+        # On a busy machine Serve would otherwise give up on a proxy that is only slow.
+        RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S="60",
+        RAY_SERVE_PROXY_HEALTH_CHECK_TIMEOUT_S="30",
     )
     with ray_cluster(None, settings.device, settings.grpc_host, _metrics_export_port=metrics_port):
         from ray import serve
 
+        logging.getLogger("ray.serve").setLevel(logging.ERROR)
+        _deploy(config := _config(config_file, port, logs))
         try:
-            _deploy(_config(config_file, port, logs))
             yield join_address(settings.grpc_host, port)
         finally:
             # Calls in flight get time to end.
-            serve.shutdown()
+            for application in config.applications:
+                serve.delete(application.name)
 
 
 def _bindable(host: str, port: int) -> int:
@@ -102,4 +108,4 @@ def _deploy(config: Any) -> None:
                 messages = [app.message, *(part.message for part in app.deployments.values())]
                 cause = max(messages, key=len).strip().splitlines()[-1]
                 raise GlyphsmithError(f"the service did not start: {cause}")
-        time.sleep(0.5)
+        time.sleep(1)

@@ -13,6 +13,7 @@ from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, EncodeStyleRespo
 from glyphsmith_services.serving.archive import fingerprint, style_key
 from glyphsmith_services.serving.lanes import Lane
 from glyphsmith_services.serving.replica import ModelReplica
+from glyphsmith_services.serving.statuses import log
 
 
 class Encoder(ModelReplica):
@@ -32,6 +33,7 @@ class Encoder(ModelReplica):
             wanted = messages.read_style_request(request, self._references(request))
             self._archive.store.write(key, self._engine.encode_style(wanted, progress).to_bytes())
             self._encoded.inc()
+            log.info("encoded a style", extra={"style_id": style_id})
 
         lane = self._encoding if messages.read_tuning(request.tuning) == "off" else self._tuning
         async with aclosing(lane.produce(key, work)) as steps:

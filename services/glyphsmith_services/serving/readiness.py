@@ -28,7 +28,7 @@ async def follow_readiness(checks: Any) -> NoReturn:
                 if needed <= running
                 else HealthCheckResponse.NOT_SERVING,
             )
-        await asyncio.sleep(1)
+        await asyncio.sleep(2)
         try:
             running = await asyncio.to_thread(_running_deployments)
         except Exception as error:

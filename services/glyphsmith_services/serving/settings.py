@@ -5,7 +5,7 @@ from typing import Any, Literal, Self
 from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-from glyphsmith.client.channel import is_loopback
+from glyphsmith.cluster import is_loopback
 from glyphsmith.errors import InputError
 
 

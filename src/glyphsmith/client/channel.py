@@ -1,6 +1,5 @@
 """The connection to a server. It is encrypted unless it stays on this machine."""
 
-import ipaddress
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +7,7 @@ import grpc
 from pydantic import SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from glyphsmith.cluster import is_loopback
 from glyphsmith.errors import InputError
 
 
@@ -30,13 +30,6 @@ class ConnectionSettings(BaseSettings):
         if not (token.isascii() and token.isprintable()):
             raise InputError("the token must be one line of ASCII")
         return (("authorization", f"Bearer {token}"),) if token else ()
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def uses_tls(host: str, settings: ConnectionSettings) -> bool:
