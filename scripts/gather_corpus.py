@@ -2,7 +2,7 @@
 
     python scripts/gather_corpus.py corpus
 
-Needs apt-get, dpkg-deb and npm. Each package becomes a folder that `glyphsmith dataset build` reads.
+Needs apt-get, dpkg-deb and npm. Each package becomes a folder for `glyphsmith dataset build`.
 """
 
 import argparse

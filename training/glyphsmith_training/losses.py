@@ -1,4 +1,4 @@
-"""MX-Font's losses on the experts (Park et al., 2021, equations 1 to 6) and its adversarial ones."""
+"""MX-Font's losses on the experts (Park et al., 2021, equations 1 to 6) and its GAN losses."""
 
 from collections.abc import Sequence
 

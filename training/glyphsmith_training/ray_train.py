@@ -1,4 +1,4 @@
-"""The loop as a Ray Train job. A lost worker or node is replaced and resumes from the checkpoint."""
+"""The loop as a Ray Train job. A lost worker or node is replaced, and the run resumes."""
 
 import tempfile
 import uuid

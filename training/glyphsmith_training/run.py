@@ -1,4 +1,4 @@
-"""A training run's folder: its settings, its newest checkpoint, and the model that it has so far."""
+"""A training run's folder: its settings, its newest checkpoint, and its model so far."""
 
 from typing import Literal
 

@@ -22,7 +22,7 @@ def restyle(glyphs: Tensor, random: np.random.Generator) -> Tensor:
 
 
 def _layout(random: np.random.Generator) -> Tensor:
-    """A change of width, height and slant, and a gentle bend that moves the waist or the columns."""
+    """A change of width, height and slant, and a gentle bend that moves the waist or columns."""
     places = np.linspace(-SIZE / 2, SIZE / 2, 4)
     linear = np.tensordot(random.normal(0, 0.025, (2, 2)), np.meshgrid(places, places), 1)
     bend = random.normal(0, random.uniform(0, 1.5), (2, 4, 4))

@@ -16,8 +16,8 @@ from glyphsmith.imaging.sources import Source
 
 _SLANTS = np.arange(-0.2, 0.56, 0.01)
 _ITALIC_FROM = 0.08
-# Handwriting's uneven strokes overlap a serif face by chance, so a serif has to win clearly.
-_SERIF_MARGIN = 0.01
+# Handwriting overlaps a serif face by chance, so below this a serif has to win ever more clearly.
+_CLOSE_OVERLAP = 0.55
 
 
 @dataclass(frozen=True)
@@ -44,7 +44,8 @@ def fit_source(font: Rasteriser, script: Script, chars: Sequence[str], han_form:
 
 def _merit(fit: Fit) -> float:
     # Registration can bend a sans stem into a small serif, which plain overlap still tells apart.
-    return fit.agreement + fit.plain_overlap / 4 - _SERIF_MARGIN * fit.source.serif
+    margin = 0.01 + 0.2 * max(0, _CLOSE_OVERLAP - fit.plain_overlap)
+    return fit.agreement + fit.plain_overlap / 4 - margin * fit.source.serif
 
 
 def _fit(font: Rasteriser, source: Source, chars: Sequence[str], slant: float) -> Fit:

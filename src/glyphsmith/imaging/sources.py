@@ -1,4 +1,4 @@
-"""The source faces: Noto Sans and Serif, which say what each character is before it gets a style."""
+"""The source faces: Noto Sans and Serif, which say what a character is before it gets a style."""
 
 import math
 from dataclasses import dataclass

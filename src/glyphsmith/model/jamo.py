@@ -1,6 +1,6 @@
 """Which syllables draw a jamo the same way.
 
-A jamo's shape depends on its setting: the vowel's direction, and whether there is a final consonant.
+A jamo's shape depends on its setting: the vowel's direction, and whether there is a final.
 """
 
 from collections.abc import Sequence

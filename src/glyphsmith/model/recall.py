@@ -23,7 +23,7 @@ _FLOW_STEPS_PER_PIXEL = 4
 # With fewer syllables than this, too few jamo have been seen in each setting.
 _INK_FROM = 150
 _FLOW_SHARES, _INK_SHARES = (0.0, 0.5, 1.0), (0.0, 0.5, 0.85)
-# In a font that does not repeat its jamo, recalled ink gains a little overlap only by being blurred.
+# Where a font does not repeat its jamo, recalled ink gains a little overlap by blur alone.
 _REPEATING, _CLEAR_GAIN = 0.8, 0.08
 _JUDGED, _PIECE = 128, 32
 _FINAL_BEGINS, _FADE = 0.56, 0.12
@@ -98,6 +98,9 @@ def memorise(
         guess = flow + left_out(corrections)
         again = threads.map(lambda rows: _refined(lesson.rows(rows), guess[rows]), pieces)
         corrections = torch.cat(list(again)) - flow
+    else:
+        # A few references show the font's broad proportions, but not where any one stroke goes.
+        corrections = threads.submit(blur, corrections, 8 / len(chars) ** 0.5).result()
     change = left_out(corrections)
     candidates = [without_ink(flow + share * change) for share in _FLOW_SHARES]
     plain_score, best = threads.submit(_best, candidates, lesson).result()

@@ -39,8 +39,14 @@ class Lesson(NamedTuple):
 
 
 def flow_loss(flow: Tensor, lesson: Lesson) -> Tensor:
-    """L1 near ink: on blank paper the flow means little."""
-    near = blur(functional.avg_pool2d(lesson.targets, SIZE // FLOW_SIZE), 1.0).clamp(max=0.3) + 0.01
+    """L1 over the glyph's body: on blank paper the flow means little.
+
+    The weight ignores the target. Weighted by the target's ink, the best guess everywhere would be
+    to point at the nearest source stroke, and that fattens every stroke.
+    """
+    near = (
+        blur(functional.avg_pool2d(lesson.sources, SIZE // FLOW_SIZE), 2.0).clamp(max=0.1) + 0.005
+    )
     error = functional.smooth_l1_loss(flow, lesson.flow, reduction="none", beta=0.2)
     return torch.mean(lesson.trust * (error * near).mean((1, 2, 3)) / near.mean((1, 2, 3)))
 

@@ -1,8 +1,8 @@
 """Kernel ridge regression from a source glyph to a map over the canvas, one region at a time.
 
 In each of nine regions, two characters are alike if their source glyphs have the same edges there,
-so 海 learns its left side from 河 and its right from 梅. Hangul also counts shared jamo. The solution
-is closed-form, and so is what each reference would get if it were left out.
+so 海 learns its left side from 河 and its right from 梅. Hangul also counts shared jamo. The
+solution is closed-form, and so is what each reference would get if it were left out.
 """
 
 from collections.abc import Iterator, Sequence
@@ -19,7 +19,7 @@ from glyphsmith.model.threads import Threads
 
 _RIDGE, _BANDWIDTH, _JAMO_WEIGHT = 0.15, 0.5, 0.2
 _GRID = 16
-# How far likeness looks around a region's centre, in grid cells: at its strokes, and at their setting.
+# How far likeness looks around a region's centre, in cells: at its strokes, and at their setting.
 _REACHES = (2.0, 4.0)
 # Regions are half the canvas wide, and start at these quarters.
 _REGIONS = tuple(product(range(3), repeat=2))

@@ -1,0 +1,17 @@
+import pytest
+
+from glyphsmith.storage import open_store
+from glyphsmith_training.datasets.builder import BuildConfig, build_dataset
+from tests.support.fonts import ASCII, noto
+from tests.support.models import SYLLABLES
+
+
+@pytest.fixture(scope="session")
+def dataset(tmp_path_factory):
+    fonts, folder = tmp_path_factory.mktemp("fonts"), tmp_path_factory.mktemp("dataset")
+    (fonts / "sans.ttf").write_bytes(noto("sans", ASCII, wght=700))
+    (fonts / "serif.ttf").write_bytes(noto("serif", ASCII))
+    (fonts / "korean.otf").write_bytes(noto("serif-kr", SYLLABLES))
+    (fonts / "LICENCE-ID").write_text("OFL-1.1\n")
+    build_dataset([fonts], open_store(folder), BuildConfig(24, test_share=0))
+    return folder
