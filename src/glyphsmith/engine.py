@@ -31,12 +31,25 @@ class StyleRequest:
     tune: Tune = "auto"
 
 
+@dataclass(frozen=True)
+class SelfTest:
+    """How well the model redraws some of the font's own glyphs that it was not shown."""
+
+    script: str
+    glyphs: int
+    # Mean intersection over union with the designer's glyphs, from 0 to 1.
+    overlap: float
+
+
 class Engine(Protocol[StyleT]):
     @property
     def model_version(self) -> str:
         """Changes whenever the weights do."""
 
     def encode_style(self, request: StyleRequest, progress: Progress = no_progress) -> StyleT: ...
+
+    def self_tests(self, style: StyleT) -> Sequence[SelfTest]:
+        """One for each script that the style was learned from."""
 
     def generate(self, style: StyleT, chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
         """One result for each character, in order, and the same whatever it is asked with."""

@@ -34,6 +34,9 @@ def test_each_character_is_kept_made_or_named_as_failed(western, tmp_path):
         "Аčζ"
     )
     assert western.read_bytes() == before
+    (self_test,) = written["self_tests"]
+    assert self_test["script"] == "lower"
+    assert self_test["overlap"] > 0.75
 
     library.complete(western, again := tmp_path / "again.ttf", chars="aАčζب", tune=2)
     assert again.read_bytes() == out.read_bytes()

@@ -16,7 +16,7 @@ from ray.serve import metrics
 from glyphsmith.client import messages
 from glyphsmith.completion.pipeline import complete_font
 from glyphsmith.completion.proof import render_proof
-from glyphsmith.engine import Progress, StyleRequest, no_progress
+from glyphsmith.engine import Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.glyph import Failure, NewGlyph
 from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.storage import checksum
@@ -141,6 +141,9 @@ class _SplitEngine:
         font = self.generator._archive.put_font(request.font)
         message = messages.style_request_message(request, font)
         return asyncio.run_coroutine_threadsafe(self._encode(message, progress), self.loop).result()
+
+    def self_tests(self, style: "Style") -> Sequence[SelfTest]:
+        return style.description.self_tests
 
     def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
         return self.generator._engine.generate(style, chars)

@@ -65,6 +65,8 @@ def complete(
         )
     if result.filled_out:
         print(f"Filled out: {', '.join(result.filled_out)}")
+    if result.likeness:
+        print(result.likeness)
     for note in result.notes:
         print(printable(f"note: {note}"), file=sys.stderr)
     failures = defaultdict(list)

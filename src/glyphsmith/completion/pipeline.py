@@ -3,6 +3,7 @@
 read -> plan -> learn style -> draw -> write -> verify -> report
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import Any
@@ -11,7 +12,7 @@ from glyphsmith.charsets.selection import Resolved, resolve
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.report import Report, outcomes
 from glyphsmith.composition.plan import plan
-from glyphsmith.engine import Engine, Progress, StyleRequest, no_progress
+from glyphsmith.engine import Engine, Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.fonts.admission import admit, check_usable, present_chars
 from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.face import Face
@@ -36,10 +37,11 @@ def complete_font(
     if options.family is not None:
         check_family(options.family)
     requests, notes = zip(*(_request(face, options) for face in font.faces), strict=True)
-    results = {
-        face.index: _make(font, face, _missing(face, request, options), options, engine, progress)
-        for face, request in zip(font.faces, requests, strict=True)
-    }
+    results, self_tests = {}, {}
+    for face, request in zip(font.faces, requests, strict=True):
+        missing = _missing(face, request, options)
+        made_here = _make(font, face, missing, options, engine, progress)
+        results[face.index], self_tests[face.index] = made_here
 
     progress("writing", 0, 2)
     additions = {i: [r for r in found if isinstance(r, NewGlyph)] for i, found in results.items()}
@@ -57,6 +59,7 @@ def complete_font(
         model_version=model_version,
         filled_out=tuple(dict.fromkeys(name for r in requests for name in r.filled_out)),
         notes=tuple(dict.fromkeys(chain(*notes, written.notes))),
+        self_tests=tuple(chain(*self_tests.values())),
         kept=kept,
         made=made,
         failed=failed,
@@ -84,13 +87,16 @@ def _make(
     options: Options,
     engine: Engine[Any],
     progress: Progress,
-) -> list[NewGlyph | Failure]:
+) -> tuple[list[NewGlyph | Failure], Sequence[SelfTest]]:
     planned = plan(face, missing)
+    if not (chars := planned.to_generate):
+        return planned.build({}), ()
+    request = StyleRequest(
+        font.data, face.index, "".join(chars), options.selection.languages, options.tune
+    )
+    style = engine.encode_style(request, progress)
     generated: dict[str, NewGlyph | Failure] = {}
-    if chars := planned.to_generate:
-        languages = options.selection.languages
-        request = StyleRequest(font.data, face.index, "".join(chars), languages, options.tune)
-        for result in engine.generate(engine.encode_style(request, progress), chars):
-            generated[result.char] = result
-            progress("drawing", len(generated), len(chars))
-    return planned.build(generated)
+    for result in engine.generate(style, chars):
+        generated[result.char] = result
+        progress("drawing", len(generated), len(chars))
+    return planned.build(generated), engine.self_tests(style)

@@ -6,6 +6,7 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from glyphsmith.engine import SelfTest
 from glyphsmith.glyph import Failure, Method, NewGlyph
 
 
@@ -31,9 +32,16 @@ class Report(BaseModel, frozen=True):
     # The charsets that were chosen because no characters were named.
     filled_out: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    self_tests: tuple[SelfTest, ...] = ()
     kept: tuple[Kept, ...]
     made: tuple[Made, ...]
     failed: tuple[Failed, ...]
+
+    @property
+    def likeness(self) -> str:
+        """The self-tests in a sentence; empty if the model drew nothing."""
+        parts = [f"{t.overlap:.0%} on {t.glyphs} {t.script} glyphs" for t in self.self_tests]
+        return f"Self-test, overlap with the font's own: {', '.join(parts)}" if parts else ""
 
     @property
     def summary(self) -> str:

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from glyphsmith.engine import Progress, StyleRequest, no_progress
+from glyphsmith.engine import Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.errors import ModelError
 from glyphsmith.glyph import Failure, NewGlyph
 from glyphsmith.model.bundle import Bundle
@@ -41,6 +41,9 @@ class LocalEngine:
         # Threads of its own, so that a minute of tuning does not queue ahead of drawing.
         with Threads() as threads:
             return learn_style(self._network, self.model_version, request, threads, progress)
+
+    def self_tests(self, style: "Style") -> Sequence[SelfTest]:
+        return style.description.self_tests
 
     def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
         from glyphsmith.model.drawing import RECALLED_AT_ONCE as size

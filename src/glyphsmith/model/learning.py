@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 
 from glyphsmith.charsets.han_forms import han_form
-from glyphsmith.engine import Progress, StyleRequest
+from glyphsmith.engine import Progress, SelfTest, StyleRequest
 from glyphsmith.errors import FontError
 from glyphsmith.fonts.container import open_font
 from glyphsmith.fonts.face import Face
@@ -28,8 +28,8 @@ from glyphsmith.structure.check import calibrate
 _MOST_REFERENCES, _MOST_UNTUNED, _ENCODED = 2400, 1000, 64
 # One or two stray glyphs, such as the π of a Latin font, show less than a neighbouring script does.
 _FEWEST_REFERENCES = 3
-# From this many references on, a few are kept out of tuning to measure how well it imitates.
-_WITHHOLD_FROM, _WITHHELD = 200, 24
+# One reference in eight, up to this many, is kept out of tuning for the self-test.
+_WITHHELD = 32
 # Recalled ink is blurred, and a pen needs this much tuning to sharpen it.
 _INK_FROM_STEPS = 50
 
@@ -56,7 +56,7 @@ def learn_style(
         memory, recalled = memorise(
             references.chars, lesson, layout.flow, steps >= _INK_FROM_STEPS, threads
         )
-        withheld = _WITHHELD if len(references.chars) >= _WITHHOLD_FROM else 0
+        withheld = min(_WITHHELD, len(references.chars) // 8)
         exercises[script] = Exercise(lesson, layout, recalled, withheld)
         arrays |= as_arrays(f"code.{script}", code._asdict())
         arrays |= as_arrays(f"memory.{script}", memory._asdict())
@@ -64,8 +64,12 @@ def learn_style(
         tune(pen, list(exercises.values()), steps, threads, lambda n: progress("tuning", n, steps))
         arrays |= as_arrays("pen", pen.state_dict())
 
+    tests = {
+        script: threads.submit(_self_test, script, exercise, pen, network).result()
+        for script, exercise in exercises.items()
+    }
     own = {
-        script: threads.submit(_describe, face, references, pen, exercises[script]).result()
+        script: threads.submit(_describe, face, references, tests[script].overlap).result()
         for script, references in studied.items()
     }
     description = Description(
@@ -73,6 +77,7 @@ def learn_style(
         upem=face.upem,
         cell_width=face.cell_width,
         tuning_steps=steps,
+        self_tests=tuple(tests.values()),
         scripts={
             script: own.get(script)
             or borrow(own[teacher.script], script, face.upem, face.cell_width)
@@ -130,7 +135,17 @@ def _lay_out(network: MXFont, lesson: Lesson, code: StyleCode, threads: Threads)
 
 
 @torch.no_grad()
-def _describe(face: Face, references: References, pen: Pen, exercise: Exercise) -> ScriptStyle:
+def _self_test(script: Script, exercise: Exercise, tuned: Pen, network: MXFont) -> SelfTest:
+    # With too few glyphs to spare any, all are tested, with a pen that has not been tuned on them.
+    rows, pen = (slice(exercise.first), tuned) if exercise.first else (slice(None), None)
+    test, recalled = exercise.lesson.rows(rows), exercise.recalled.rows(rows)
+    warped, (_, context, style) = warp(test.sources, recalled.flow), exercise.layout
+    logits = (pen or Pen(network.restyler))(warped, recalled.hint(warped), context[rows], style)
+    sharp = (2 * logits.sigmoid() - 0.5).clamp(0, 1)
+    return SelfTest(script.value, len(sharp), round(float(overlap(sharp, test.targets).mean()), 3))
+
+
+def _describe(face: Face, references: References, likeness: float) -> ScriptStyle:
     script, fit, lesson = references.script, references.fit, references.lesson
     glyphs, sources = lesson.targets[:, 0].numpy(), lesson.sources[:, 0].numpy()
     samples = [
@@ -139,9 +154,6 @@ def _describe(face: Face, references: References, pen: Pen, exercise: Exercise) 
     ]
     advances = [face.advance(char) for char in references.chars]
     pixels_per_unit = fit.frame.to_canvas(script, face.upem, 0).xx
-    test, recalled = lesson.rows(slice(_WITHHELD)), exercise.recalled.rows(slice(_WITHHELD))
-    warped, (_, context, style) = warp(test.sources, recalled.flow), exercise.layout
-    drawn = (pen(warped, recalled.hint(warped), context[:_WITHHELD], style) > 0).float()
     registered = warp(lesson.sources[:_ENCODED], lesson.flow[:_ENCODED])
     return ScriptStyle(
         source=fit.source,
@@ -151,5 +163,5 @@ def _describe(face: Face, references: References, pen: Pen, exercise: Exercise) 
         tolerance=calibrate(glyphs[:_ENCODED], registered[:, 0].numpy()),
         learned_from=script,
         references=len(references.chars),
-        likeness=round(float(overlap(drawn, test.targets).mean()), 3),
+        likeness=likeness,
     )

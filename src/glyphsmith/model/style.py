@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from pydantic import BaseModel
 from torch import Tensor
 
+from glyphsmith.engine import SelfTest
 from glyphsmith.errors import ModelError
 from glyphsmith.imaging.canvas import Frame, Script
 from glyphsmith.imaging.sources import Source
@@ -45,6 +46,7 @@ class Description(BaseModel, frozen=True):
     cell_width: int | None
     tuning_steps: int
     scripts: dict[Script, ScriptStyle]
+    self_tests: tuple[SelfTest, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
