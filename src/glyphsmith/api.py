@@ -48,7 +48,7 @@ def complete(
     from glyphsmith.completion.options import Options
     from glyphsmith.completion.outputs import check_outputs, write_outputs
     from glyphsmith.completion.sources import Source
-    from glyphsmith.fonts.admission import Permissions
+    from glyphsmith.fonts.permissions import Permissions
 
     source = Source(Path(font), face, instance, None if symbol_map is None else Path(symbol_map))
     data = source.read(Path(output))

@@ -3,7 +3,8 @@ from string import ascii_letters
 import pytest
 
 from glyphsmith.errors import FontError, InputError
-from glyphsmith.fonts.admission import Permissions, admit, present_chars
+from glyphsmith.fonts.admission import admit, present_chars
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.outlines.outline import Outline
 from tests.support.extension import extended, face_of, with_fields
 from tests.support.fonts import ASCII, box, build_font, loaded, noto, saved

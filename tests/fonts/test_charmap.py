@@ -2,9 +2,10 @@ import pytest
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 
 from glyphsmith.errors import FontError, InputError
-from glyphsmith.fonts.admission import Permissions, admit
+from glyphsmith.fonts.admission import admit
 from glyphsmith.fonts.charmap import subtables
 from glyphsmith.fonts.container import open_font
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.fonts.selection import map_symbols, parse_symbol_map
 from glyphsmith.fonts.writer import write_font
 from glyphsmith.outlines.outline import Outline

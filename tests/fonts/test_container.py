@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from glyphsmith.errors import FontError, GlyphsmithError, InputError, LimitError
 from glyphsmith.fonts import limits
-from glyphsmith.fonts.admission import Permissions, admit
+from glyphsmith.fonts.admission import admit
 from glyphsmith.fonts.container import Container, open_font, rewrapped
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.fonts.selection import select_face
 from glyphsmith.fonts.tables import patched
 from glyphsmith.outlines.outline import Outline

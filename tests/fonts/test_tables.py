@@ -100,6 +100,12 @@ def test_line_spacing_stays_and_clipping_is_reported():
     assert written.notes == ("Line spacing was kept, so some programs may clip Ǻ.",)
 
 
+def test_with_vdmx_anything_taller_than_the_old_glyphs_is_reported():
+    tall = new_glyph("Č", box(0, 0, 500, 900))
+    assert not extended(FONT, tall).notes
+    assert "clip Č" in extended(with_tables(FONT, VDMX=struct.pack(">3H", 1, 0, 0)), tall).notes[0]
+
+
 def test_a_monospaced_font_keeps_its_grid():
     features = "feature liga { sub f i by f_i; } liga;"
     glyphs = dict.fromkeys([*"fimW\u0301", "f_i", "z"], box(0, 0, 99, 99))

@@ -6,7 +6,7 @@ from pydantic import BaseModel, Field, ValidationError
 
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.errors import InputError
-from glyphsmith.fonts.admission import Permissions
+from glyphsmith.fonts.permissions import Permissions
 
 MOST_TUNING_STEPS = 20_000
 _TUNE_RULE = f"give auto, off, or a number of steps up to {MOST_TUNING_STEPS:,}"

@@ -2,7 +2,6 @@
 
 import unicodedata
 from collections.abc import Collection
-from dataclasses import dataclass
 from math import isclose
 
 from fontTools.misc.transform import Transform
@@ -12,23 +11,12 @@ from glyphsmith.fonts.charmap import is_symbolic
 from glyphsmith.fonts.draft import listed
 from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.lettering import letters_are_symbols
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.fonts.tables import parse, reading, uint16
 from glyphsmith.fonts.verification import sanitizer_errors
 
 _RESTRICTED, _USAGE = 0x2, 0xE
 _EMBEDDING_LIMITS = {0x4: "preview and print only", 0x100: "no subsetting", 0x200: "bitmaps only"}
-
-
-@dataclass(frozen=True)
-class Permissions:
-    """What only the user can vouch for."""
-
-    # --may-modify: they have the right to change a font that is marked as restricted.
-    may_modify: bool = False
-    # --trust-letters: the glyphs on A to Z are letters, whatever they look like.
-    trust_letters: bool = False
-    # --replace-placeholders: characters that share a placeholder count as missing.
-    replace_placeholders: bool = False
 
 
 def present_chars(face: Face, permissions: Permissions) -> frozenset[str]:

@@ -82,6 +82,10 @@ def _note_clipping(draft: Draft) -> None:
         top, bottom = uint16(os2, _WIN_ASCENT), -uint16(os2, _WIN_DESCENT)
     else:
         top, bottom = int16(hhea, 4), int16(hhea, 6)
+    if "VDMX" in draft.tables:
+        # Windows then clips to the heights that were measured on the old glyphs.
+        _, lowest, _, highest = struct.unpack_from(">4h", draft.face.tables["head"], _HEAD_BOX)
+        top, bottom = min(top, highest), max(bottom, lowest)
     clipped = [
         new.glyph.char
         for new in draft.additions
