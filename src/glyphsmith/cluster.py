@@ -102,6 +102,8 @@ def _unless_chosen() -> dict[str, str]:
         "AWS_EC2_METADATA_DISABLED": "true",
         # At Ray's own 15, any other busy process on the machine starves the workers.
         "RAY_worker_niceness": "0",
+        # There, too, Ray would kill workers that are slow to start, and start more.
+        "RAY_worker_register_timeout_seconds": "600",
         # These three would otherwise move into the private HOME.
         "AWS_SHARED_CREDENTIALS_FILE": str(Path.home() / ".aws" / "credentials"),
         "XDG_CACHE_HOME": str(Path.home() / ".cache"),

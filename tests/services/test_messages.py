@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.client import messages
 from glyphsmith.completion.options import Options
-from glyphsmith.fonts.admission import Permissions
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.outlines.outline import Outline
 from tests.support.servers import ROOT, program

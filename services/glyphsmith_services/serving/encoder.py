@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import aclosing
+from dataclasses import asdict
 from importlib.metadata import version
 from typing import Any
 
@@ -9,7 +10,7 @@ from ray.serve import metrics
 
 from glyphsmith.client import messages
 from glyphsmith.engine import Progress
-from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, EncodeStyleResponse, Style
+from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, EncodeStyleResponse, SelfTest, Style
 from glyphsmith_services.serving.archive import fingerprint, style_key
 from glyphsmith_services.serving.lanes import Lane
 from glyphsmith_services.serving.replica import ModelReplica
@@ -40,9 +41,13 @@ class Encoder(ModelReplica):
             async for step in steps:
                 yield EncodeStyleResponse(progress=step)
         style = await self._style(style_id)
-        yield EncodeStyleResponse(
-            style=Style(id=style_id, model_version=style.model_version, units_per_em=style.upem)
+        stored = Style(
+            id=style_id,
+            model_version=style.model_version,
+            units_per_em=style.upem,
+            self_tests=[SelfTest(**asdict(test)) for test in self._engine.self_tests(style)],
         )
+        yield EncodeStyleResponse(style=stored)
 
     def _references(self, request: EncodeStyleRequest) -> bytes:
         if request.HasField("font"):

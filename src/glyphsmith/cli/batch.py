@@ -35,7 +35,7 @@ def batch(
 ) -> None:
     """Complete every font of a library. Run it again to go on where it stopped."""
     from glyphsmith.completion.options import Options
-    from glyphsmith.fonts.admission import Permissions
+    from glyphsmith.fonts.permissions import Permissions
     from glyphsmith.storage import open_store
     from glyphsmith_services.batch.layout import summary_key
     from glyphsmith_services.batch.library import check_batch

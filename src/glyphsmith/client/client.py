@@ -17,7 +17,7 @@ from glyphsmith.client.calls import Caller, ServerError
 from glyphsmith.client.channel import ConnectionSettings, open_channel
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.report import Report
-from glyphsmith.engine import Progress, StyleRequest, Tune, no_progress
+from glyphsmith.engine import Progress, SelfTest, StyleRequest, Tune, no_progress
 from glyphsmith.errors import LimitError
 from glyphsmith.glyph import Failure, NewGlyph
 from glyphsmith.storage import checksum
@@ -98,6 +98,9 @@ class Client:
         if request.ByteSize() > messages.MAX_MESSAGE_BYTES - 1024:
             raise LimitError(f"the images must fit in {messages.MAX_MESSAGE_BYTES >> 20} MiB")
         return self._encode(request, progress)
+
+    def self_tests(self, style: Style) -> Sequence[SelfTest]:
+        return [SelfTest(test.script, test.glyphs, test.overlap) for test in style.self_tests]
 
     def generate(self, style: Style, chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
         return map(messages.read_result, self.glyph_messages(style, chars))

@@ -10,7 +10,7 @@ from glyphsmith.charsets.selection import Selection
 from glyphsmith.completion.options import Options
 from glyphsmith.engine import Progress, StyleRequest, Tune
 from glyphsmith.errors import InputError
-from glyphsmith.fonts.admission import Permissions
+from glyphsmith.fonts.permissions import Permissions
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.outlines.outline import Command, Outline
 from glyphsmith.v1 import common_pb2, generator_pb2, style_encoder_pb2

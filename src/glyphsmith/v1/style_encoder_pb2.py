@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from glyphsmith.v1 import common_pb2 as glyphsmith_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!glyphsmith/v1/style_encoder.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"\xea\x01\n\x12\x45ncodeStyleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSourceH\x00\x12\x30\n\x06images\x18\x03 \x01(\x0b\x32\x1e.glyphsmith.v1.ReferenceImagesH\x00\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\x12\r\n\x05\x63hars\x18\x05 \x01(\t\x12\x11\n\tlanguages\x18\x06 \x03(\t\x12%\n\x06tuning\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.TuningB\x0c\n\nreferences\"}\n\x0fReferenceImages\x12;\n\x07\x62y_char\x18\x01 \x03(\x0b\x32*.glyphsmith.v1.ReferenceImages.ByCharEntry\x1a-\n\x0b\x42yCharEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"r\n\x13\x45ncodeStyleResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12%\n\x05style\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.StyleH\x00\x42\x07\n\x05\x65vent\"@\n\x05Style\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rmodel_version\x18\x02 \x01(\t\x12\x14\n\x0cunits_per_em\x18\x03 \x01(\r2f\n\x0cStyleEncoder\x12V\n\x0b\x45ncodeStyle\x12!.glyphsmith.v1.EncodeStyleRequest\x1a\".glyphsmith.v1.EncodeStyleResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!glyphsmith/v1/style_encoder.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"\xea\x01\n\x12\x45ncodeStyleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSourceH\x00\x12\x30\n\x06images\x18\x03 \x01(\x0b\x32\x1e.glyphsmith.v1.ReferenceImagesH\x00\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\x12\r\n\x05\x63hars\x18\x05 \x01(\t\x12\x11\n\tlanguages\x18\x06 \x03(\t\x12%\n\x06tuning\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.TuningB\x0c\n\nreferences\"}\n\x0fReferenceImages\x12;\n\x07\x62y_char\x18\x01 \x03(\x0b\x32*.glyphsmith.v1.ReferenceImages.ByCharEntry\x1a-\n\x0b\x42yCharEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"r\n\x13\x45ncodeStyleResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12%\n\x05style\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.StyleH\x00\x42\x07\n\x05\x65vent\"m\n\x05Style\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rmodel_version\x18\x02 \x01(\t\x12\x14\n\x0cunits_per_em\x18\x03 \x01(\r\x12+\n\nself_tests\x18\x04 \x03(\x0b\x32\x17.glyphsmith.v1.SelfTest\";\n\x08SelfTest\x12\x0e\n\x06script\x18\x01 \x01(\t\x12\x0e\n\x06glyphs\x18\x02 \x01(\r\x12\x0f\n\x07overlap\x18\x03 \x01(\x01\x32\x66\n\x0cStyleEncoder\x12V\n\x0b\x45ncodeStyle\x12!.glyphsmith.v1.EncodeStyleRequest\x1a\".glyphsmith.v1.EncodeStyleResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -43,7 +43,9 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_ENCODESTYLERESPONSE']._serialized_start=444
   _globals['_ENCODESTYLERESPONSE']._serialized_end=558
   _globals['_STYLE']._serialized_start=560
-  _globals['_STYLE']._serialized_end=624
-  _globals['_STYLEENCODER']._serialized_start=626
-  _globals['_STYLEENCODER']._serialized_end=728
+  _globals['_STYLE']._serialized_end=669
+  _globals['_SELFTEST']._serialized_start=671
+  _globals['_SELFTEST']._serialized_end=730
+  _globals['_STYLEENCODER']._serialized_start=732
+  _globals['_STYLEENCODER']._serialized_end=834
 # @@protoc_insertion_point(module_scope)

@@ -160,23 +160,59 @@ class Style(_message.Message):
     ID_FIELD_NUMBER: _builtins.int
     MODEL_VERSION_FIELD_NUMBER: _builtins.int
     UNITS_PER_EM_FIELD_NUMBER: _builtins.int
+    SELF_TESTS_FIELD_NUMBER: _builtins.int
     id: _builtins.str
     """For GenerateGlyphsRequest.style_id."""
     model_version: _builtins.str
     """The model that made it, which is the only one that will draw in it."""
     units_per_em: _builtins.int
     """The scale of its outlines and advances."""
+    @_builtins.property
+    def self_tests(self) -> _containers.RepeatedCompositeFieldContainer[Global___SelfTest]:
+        """One for each script that it was learned from."""
+
     def __init__(
         self,
         *,
         id: _builtins.str = ...,
         model_version: _builtins.str = ...,
         units_per_em: _builtins.int = ...,
+        self_tests: _abc.Iterable[Global___SelfTest] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "model_version", b"model_version", "units_per_em", b"units_per_em"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["id", b"id", "model_version", b"model_version", "self_tests", b"self_tests", "units_per_em", b"units_per_em"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___Style: _TypeAlias = Style  # noqa: Y015
+
+@_typing.final
+class SelfTest(_message.Message):
+    """How well the model redraws some of the font's own glyphs that it was not shown."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SCRIPT_FIELD_NUMBER: _builtins.int
+    GLYPHS_FIELD_NUMBER: _builtins.int
+    OVERLAP_FIELD_NUMBER: _builtins.int
+    script: _builtins.str
+    """The script's name."""
+    glyphs: _builtins.int
+    """How many glyphs were redrawn."""
+    overlap: _builtins.float
+    """Mean intersection over union with the designer's glyphs, from 0 to 1."""
+    def __init__(
+        self,
+        *,
+        script: _builtins.str = ...,
+        glyphs: _builtins.int = ...,
+        overlap: _builtins.float = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["glyphs", b"glyphs", "overlap", b"overlap", "script", b"script"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SelfTest: _TypeAlias = SelfTest  # noqa: Y015
