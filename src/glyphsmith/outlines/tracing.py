@@ -8,13 +8,13 @@ Outlines come out in pixel units with y up: an image 128 pixels high covers 0 to
 from itertools import pairwise
 
 import numpy as np
-import pathops
 
 from glyphsmith.outlines.corners import find_corners, join_sides
 from glyphsmith.outlines.crossings import has_crossing
 from glyphsmith.outlines.edges import find_edges
 from glyphsmith.outlines.fitting import fit_ring
 from glyphsmith.outlines.outline import Command, Contour, Outline
+from glyphsmith.outlines.overlaps import without_overlaps
 from glyphsmith.outlines.plane import Image, Segments, cubic_handles
 from glyphsmith.outlines.rules import StrokeRules
 from glyphsmith.outlines.snapping import find_levels, snap_levels
@@ -50,14 +50,6 @@ def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
         if len(sides) > 1:
             contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
     return contours
-
-
-def without_overlaps(outline: Outline) -> Outline:
-    """The same ink, in contours that do not cross."""
-    outline.draw((path := pathops.Path()).getPen())
-    path.simplify(clockwise=False)
-    kept = (contour for contour in path.contours if contour.area > SPECK_AREA / 4)
-    return sum((Outline.record(contour.draw) for contour in kept), Outline())
 
 
 def _contour(segments: list[list[complex]]) -> Contour:
