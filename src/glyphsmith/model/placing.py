@@ -38,8 +38,7 @@ def _set_advance(char: str, own: ScriptStyle, font: Description) -> int | None:
     """The advance, where the font's rules leave no choice."""
     if unicodedata.category(char) in ("Mn", "Me"):
         return 0
-    if own.spacing.fixed_advance and own.learned_from is own.source.script:
-        return own.spacing.fixed_advance
-    if font.cell_width:
-        return font.cell_width * (2 if unicodedata.east_asian_width(char) in "WF" else 1)
-    return own.spacing.fixed_advance
+    width, fixed = unicodedata.east_asian_width(char), own.spacing.fixed_advance
+    if font.cell_width and not (fixed and own.learned_from is own.source.script):
+        return font.cell_width * (2 if width in "WF" else 1)
+    return fixed // 2 if fixed and width == "H" and own.source.script.is_square else fixed
