@@ -43,6 +43,7 @@ def test_sets_have_the_size_of_their_standard(name, size):
         ("el", "ΆάΣς", "a"),
         ("sr", "Ђђ", "č"),
         ("sr-Latn", "Čč", "ђ"),
+        ("ms", "aZ", "ا"),
         ("uk", "Їїґ", "ы"),
         ("ka", "ა", "Ა"),
         ("th", "ก\u0e48", "◌"),

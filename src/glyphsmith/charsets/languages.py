@@ -19,7 +19,7 @@ _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?", 
 _TRADITIONAL_REGIONS = ("tw", "hk", "mo")
 # Where the most populous entry is not the one that people mean by the bare code.
 _USUAL_SCRIPT = {"zh": "Hans", "yue": "Hant", "ja": "Jpan", "sr": "Cyrl", "pa": "Guru"}
-_RENAMED = {"tl": "fil", "iw": "he", "in": "id", "mo": "ro", "cmn": "zh"}
+_RENAMED = {"tl": "fil", "iw": "he", "in": "id", "mo": "ro", "cmn": "zh", "ms": "zlm"}
 
 
 @dataclass(frozen=True)
