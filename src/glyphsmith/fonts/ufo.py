@@ -37,8 +37,6 @@ def check_destination(destination: Path) -> None:
 
 
 def write_ufo(source: Path, glyphs: Sequence[NewGlyph], destination: Path) -> None:
-    """`destination` must not exist, and appears whole or not at all."""
-    check_destination(destination)
     with reading("the UFO"):
         ufo = ufoLib2.Font.open(source, lazy=False)
         draft = new_draft(open_font(compile_ufo(ufo)).faces[0], glyphs)
@@ -47,6 +45,12 @@ def write_ufo(source: Path, glyphs: Sequence[NewGlyph], destination: Path) -> No
     _add_glyphs(ufo, draft, names)
     _add_anchors(ufo, draft, names, old_names)
     _add_kerning(ufo, draft, names)
+    save_ufo(ufo, destination)
+
+
+def save_ufo(ufo: Any, destination: Path) -> None:
+    """`destination` must not exist, and appears whole or not at all."""
+    check_destination(destination)
     try:
         with tempfile.TemporaryDirectory(dir=destination.parent) as folder:
             ufo.save(staged := Path(folder, destination.name))
