@@ -44,6 +44,7 @@ def test_sets_have_the_size_of_their_standard(name, size):
         ("sr", "Ђђ", "č"),
         ("sr-Latn", "Čč", "ђ"),
         ("ms", "aZ", "ا"),
+        ("bs", "Čč", "ђ"),
         ("uk", "Їїґ", "ы"),
         ("ka", "ა", "Ა"),
         ("th", "ก\u0e48", "◌"),

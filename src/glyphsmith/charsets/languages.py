@@ -18,7 +18,14 @@ from glyphsmith.errors import InputError
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?", re.ASCII)
 _TRADITIONAL_REGIONS = ("tw", "hk", "mo")
 # Where the most populous entry is not the one that people mean by the bare code.
-_USUAL_SCRIPT = {"zh": "Hans", "yue": "Hant", "ja": "Jpan", "sr": "Cyrl", "pa": "Guru"}
+_USUAL_SCRIPT = {
+    "zh": "Hans",
+    "yue": "Hant",
+    "ja": "Jpan",
+    "sr": "Cyrl",
+    "bs": "Latn",
+    "pa": "Guru",
+}
 _RENAMED = {"tl": "fil", "iw": "he", "in": "id", "mo": "ro", "cmn": "zh", "ms": "zlm"}
 
 

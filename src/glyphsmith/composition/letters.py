@@ -6,6 +6,7 @@ and cutting mean the same as in a roman, and the finished glyph is sheared back.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cached_property
 from statistics import median
 from string import ascii_lowercase, ascii_uppercase
@@ -59,7 +60,10 @@ class Letters:
 
     def cleaned(self, outline: Outline) -> Outline:
         """A variable font's contours stay whole: the writer finds how each varies by its shape."""
-        return outline if "fvar" in self.face.tables else carving.merged(outline)
+        # Contours that defeat the merge still fill correctly.
+        with suppress(carving.TangleError):
+            return outline if "fvar" in self.face.tables else carving.merged(outline)
+        return outline
 
     def finished(
         self,
