@@ -8,6 +8,8 @@ http_options:
   port: 8000
 grpc_options:
   port: 50051
+  # Serve's own reflection would replace ours, which asks for the token.
+  enable_reflection: false
   grpc_servicer_functions:
     - glyphsmith_services.serving.proxy.add_services
 logging_config:

@@ -11,6 +11,8 @@ from typing import Any
 from glyphsmith.cluster import LOOPBACK, QUIET_ENVIRONMENT, embedded_ray_settings
 from glyphsmith.errors import GlyphsmithError, InputError
 
+_TRIES = 3
+
 
 @contextmanager
 def ray_cluster(
@@ -28,13 +30,14 @@ def ray_cluster(
         except ModuleNotFoundError:
             raise GlyphsmithError("this needs Ray: install Glyphsmith with [serve]") from None
         stack.callback(ray.shutdown)
-        try:
-            ray.init(**settings, log_to_driver=False, logging_level=logging.ERROR)
-        except Exception as error:
-            # Ray raises a bare Exception when a busy machine is too slow to start it.
-            if address is None:
-                raise GlyphsmithError(f"Ray did not start: {_first_line(error)}") from error
-            raise InputError(f"cannot join Ray at {address}: {_first_line(error)}") from error
+        settings |= {"log_to_driver": False, "logging_level": logging.ERROR}
+        if address is None:
+            _start(settings)
+        else:
+            try:
+                ray.init(**settings)
+            except Exception as error:
+                raise InputError(f"cannot join Ray at {address}: {_first_line(error)}") from error
         # Work that needs a GPU would wait for ever; only a cluster of the user's own can grow one.
         if address is None and device != "cpu" and not ray.cluster_resources().get("GPU"):
             raise InputError("this machine has no GPU that Ray can use")
@@ -44,6 +47,23 @@ def ray_cluster(
             yield
         except (ray.exceptions.RayError, TimeoutError) as error:
             raise GlyphsmithError(f"Ray failed: {_first_line(error)}") from None
+
+
+def _start(settings: dict[str, Any]) -> None:
+    """Ray gives its own agent a fixed 15 s to start, which a busy machine can miss."""
+    import psutil
+    import ray
+
+    others = set(psutil.Process().children())
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            ray.init(**settings)
+            return
+        except Exception as error:
+            for leftover in set(psutil.Process().children()) - others:
+                leftover.kill()
+            if not tries_left:
+                raise GlyphsmithError(f"Ray did not start: {_first_line(error)}") from error
 
 
 def _first_line(error: Exception) -> str:

@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+import grpc
+
 from glyphsmith.client.messages import MAX_MESSAGE_BYTES
 from glyphsmith.cluster import LOOPBACK, join_address
 from glyphsmith.errors import GlyphsmithError, InputError
@@ -17,6 +19,17 @@ from glyphsmith.storage import open_store
 from glyphsmith_services.connection import ray_cluster
 from glyphsmith_services.serving.settings import Settings
 
+_SERVE_ENVIRONMENT = {
+    "RAY_SERVE_GRPC_MAX_MESSAGE_SIZE": str(MAX_MESSAGE_BYTES),
+    # On a busy machine Serve would otherwise give up on a proxy that is only slow.
+    "RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S": "60",
+    "RAY_SERVE_PROXY_HEALTH_CHECK_TIMEOUT_S": "30",
+    # At ten times a second, these loops keep an idle server busy.
+    "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",
+    "RAY_SERVE_METRICS_EXPORT_INTERVAL_MS": "1000",
+    # Only the dashboard, which is off, reads these events.
+    "RAY_task_events_report_interval_ms": "0",
+}
 _DEFAULT_CONFIG = {
     "grpc_options": {"grpc_servicer_functions": [f"{__package__}.proxy.add_services"]},
     "logging_config": {"encoding": "JSON", "enable_access_log": False},
@@ -29,7 +42,8 @@ def serving(
     settings: Settings, port: int, metrics_port: int | None, logs: Path, config_file: Path | None
 ) -> Iterator[str]:
     """Yields the server's address once it is ready. Port 0 takes any that is free."""
-    port = _bindable(settings.grpc_host, port)
+    host = settings.grpc_host
+    port = _bindable(host, port)
     if metrics_port:
         _bindable(LOOPBACK, metrics_port)
     # Refused now, in one line, rather than by each replica.
@@ -40,18 +54,16 @@ def serving(
         GLYPHSMITH_STORE=store.uri,
         GLYPHSMITH_MODEL=open_store(settings.model).uri if settings.model else "",
         GLYPHSMITH_DEVICE=settings.device,
-        RAY_SERVE_GRPC_MAX_MESSAGE_SIZE=str(MAX_MESSAGE_BYTES),
-        # On a busy machine Serve would otherwise give up on a proxy that is only slow.
-        RAY_SERVE_PROXY_READY_CHECK_TIMEOUT_S="60",
-        RAY_SERVE_PROXY_HEALTH_CHECK_TIMEOUT_S="30",
+        **_SERVE_ENVIRONMENT,
     )
-    with ray_cluster(None, settings.device, settings.grpc_host, _metrics_export_port=metrics_port):
+    with ray_cluster(None, settings.device, host, _metrics_export_port=metrics_port):
         from ray import serve
 
         logging.getLogger("ray.serve").setLevel(logging.ERROR)
         _deploy(config := _config(config_file, port, logs))
+        _await_health({"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host), port)
         try:
-            yield join_address(settings.grpc_host, port)
+            yield join_address(host, port)
         finally:
             # Calls in flight get time to end.
             for application in config.applications:
@@ -79,6 +91,8 @@ def _config(path: Path | None, port: int, logs: Path) -> Any:
     except (OSError, ValueError, yaml.YAMLError) as error:
         raise InputError(f"{path} is not a Serve config: {' '.join(str(error).split())}") from None
     config.grpc_options.port = port
+    # Serve's own would replace ours, which asks for the token.
+    config.grpc_options.enable_reflection = False
     # Serve always has an HTTP port too, which nobody needs here.
     config.http_options.host, config.http_options.port = LOOPBACK, _bindable(LOOPBACK, 0)
     config.logging_config = config.logging_config or LoggingConfig()
@@ -108,4 +122,17 @@ def _deploy(config: Any) -> None:
                 messages = [app.message, *(part.message for part in app.deployments.values())]
                 cause = max(messages, key=len).strip().splitlines()[-1]
                 raise GlyphsmithError(f"the service did not start: {cause}")
-        time.sleep(1)
+        time.sleep(2)
+
+
+def _await_health(host: str, port: int) -> None:
+    """The proxy learns a moment after the controller that every model has loaded."""
+    from grpc_health.v1.health_pb2 import HealthCheckRequest, HealthCheckResponse
+    from grpc_health.v1.health_pb2_grpc import HealthStub
+
+    with grpc.insecure_channel(
+        join_address(host, port), [("grpc.enable_http_proxy", 0)]
+    ) as channel:
+        for response in HealthStub(channel).Watch(HealthCheckRequest(), wait_for_ready=True):
+            if response.status == HealthCheckResponse.SERVING:
+                return
