@@ -95,7 +95,7 @@ class Strokes:
         return self.thickness + self._outward_of(self._inside, shifts)
 
     def room_after(self, shifts: Array) -> Array:
-        return self.room - self._outward_of(self._outside, shifts)
+        return np.asarray(self.room - self._outward_of(self._outside, shifts), float)
 
     def _outward_of(self, facing: _Facing, shifts: Array) -> Array:
         """How much further out each edge moves than the one that it faces."""
