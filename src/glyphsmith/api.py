@@ -67,13 +67,13 @@ def complete(
             )
         check_destination(Path(output))
     outputs = [Path(path) for path in (output, report, proof) if path is not None]
-    check_outputs(outputs, [Path(font), *_paths(chars_file), *_paths(symbol_map or ())])
+    check_outputs(outputs, [Path(font), *as_paths(chars_file), *as_paths(symbol_map or ())])
     if server and model:
         raise InputError("a server uses its own model; leave out the model or the server")
     if server:
         result, summary, page = _complete_remotely(data, options, server, bool(proof), progress)
     else:
-        done, page = _complete_here(data, options, model, bool(proof), progress)
+        done, page = complete_here(data, options, model, bool(proof), progress)
         result, summary = done.font, done.report
         if source.is_ufo:
             write_ufo(source.path, done.additions[0], Path(output))
@@ -109,11 +109,11 @@ def select(
     """The character options as one value, with the files read."""
     from glyphsmith.charsets.selection import Selection, read_chars_file
 
-    text = "".join([*chars, *map(read_chars_file, _paths(chars_file))])
+    text = "".join([*chars, *map(read_chars_file, as_paths(chars_file))])
     return Selection(text, _names(charset), _names(lang))
 
 
-def _complete_here(
+def complete_here(
     data: bytes, options: "Options", model: StrPath | None, proof: bool, progress: Progress
 ) -> tuple["Completion", str]:
     from glyphsmith.completion.pipeline import complete_font
@@ -137,7 +137,7 @@ def _complete_remotely(
     return done.font, done.report, done.proof
 
 
-def _paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
+def as_paths(given: StrPath | Iterable[StrPath]) -> list[Path]:
     return [Path(given)] if isinstance(given, str | Path) else [Path(path) for path in given]
 
 

@@ -7,6 +7,10 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageFont
 
+from glyphsmith.fonts.face import Face
+from glyphsmith.imaging.rasteriser import rasterise
+from tests.support.images import overlap
+
 
 def _packaged(package, name):
     return str(Path(find_spec(package).origin).parent / name)
@@ -54,3 +58,13 @@ def photographed(image, tilt=3, seed=0):
 def saved(image, kind="PNG", **options):
     image.save(file := io.BytesIO(), kind, **options)
     return file.getvalue()
+
+
+def likeness(face, font, char):
+    """The overlap of a captured glyph with the pictured one, lined up sideways only."""
+    images = []
+    for each in (face, Face(Path(font).read_bytes())):
+        outline, scale = each.outline(char), 80 / each.upem
+        middle = (outline.bounds.left + outline.bounds.right) / 2
+        images.append(rasterise(outline, (scale, 0, 0, scale, 64 - middle * scale, 36)))
+    return overlap(*images)

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy import ndimage
@@ -57,6 +57,12 @@ def source_of(char: str) -> Source:
     if script is None or not Source(script).draws(char):
         raise InputError(f"{char!r} is not one visible character of a script that can be drawn")
     return Source(script)
+
+
+@lru_cache(maxsize=4096)
+def usual_box(char: str) -> Bounds:
+    """In ems."""
+    return source_of(char).bounds(char)
 
 
 def measure_slant(inks: Sequence[Images]) -> float:

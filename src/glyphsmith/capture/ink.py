@@ -11,7 +11,7 @@ from scipy import ndimage
 from glyphsmith.imaging.canvas import Images
 
 # As shares of the paper's brightness.
-_LEAST_CONTRAST = 0.08
+_LEAST_CONTRAST, _DEEPEST_SHADOW = 0.08, 0.55
 # A hairline that blur has faded to this share of the stems' darkness still counts as solid.
 _FADED = 0.6
 _SPECK_PIXELS = 4
@@ -35,7 +35,12 @@ def find_ink(grey: Images, window: float) -> Images | None:
     labels, count = pieces_of(ink)
     index = np.arange(count + 1)
     is_real = np.bincount(labels.ravel()) >= max(_SPECK_PIXELS, stroke_width(ink) ** 2 / 5)
-    is_real &= ndimage.maximum(darkness, labels, index) > level / 2
+    peaks = ndimage.maximum(darkness, labels, index)
+    is_real &= peaks > level / 2
+    sides = (labels[0], labels[-1], labels[:, 0], labels[:, -1])
+    # Unless the crop is tight, what is faint and runs off the picture is the corner of a shadow.
+    if not all(side.any() for side in sides):
+        is_real &= (peaks > _DEEPEST_SHADOW) | ~np.isin(index, np.concatenate(sides))
     is_real[0] = False
     return only(ink, is_real[labels]) if is_real.any() else None
 

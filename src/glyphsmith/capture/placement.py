@@ -12,7 +12,7 @@ from statistics import geometric_mean, median
 import numpy as np
 from PIL import Image
 
-from glyphsmith.capture.cutouts import Cutout, source_of
+from glyphsmith.capture.cutouts import Cutout, source_of, usual_box
 from glyphsmith.outlines.outline import Bounds, Outline
 from glyphsmith.outlines.rules import StrokeRules
 from glyphsmith.outlines.tracing import trace
@@ -38,10 +38,8 @@ def scales(cutouts: Mapping[str, Cutout]) -> dict[str, float]:
     groups = _scales_by_height(cutouts)
     middles = [median(group) for group in groups]
     spread = max(max(s / median(group), median(group) / s) for group in groups for s in group)
-    sides = [max(cutout.box.width, cutout.box.height) for cutout in cutouts.values()]
-    each_fills_a_box = max(sides) < 1.03 * min(sides)
     own = {char: _own_scale(char, cutout) for char, cutout in cutouts.items()}
-    if spread > _SAME_HEIGHT or max(middles) > _SAME_FACE * min(middles) or each_fills_a_box:
+    if spread > _SAME_HEIGHT or max(middles) > _SAME_FACE * min(middles) or _fill_boxes(cutouts):
         return own
     common = common_scale(cutouts)
     return {char: common if 0.5 < scale / common < 2 else scale for char, scale in own.items()}
@@ -69,17 +67,22 @@ def standing_outlines(
     return {c: outlines[c].moved(0, -(seats[c] if c in strays else baseline)) for c in boxes}
 
 
-def _usual(char: str) -> Bounds:
-    return source_of(char).bounds(char)
+def _fill_boxes(cutouts: Mapping[str, Cutout]) -> bool:
+    """Whether the letters are far more alike in size than letters are, as if each was enlarged."""
+    pairs = [(cutout.box, usual_box(char)) for char, cutout in cutouts.items() if char.isalpha()]
+    if not pairs:
+        return False
+    pictured, usual = np.ptp(np.log([[max(b.width, b.height) for b in pair] for pair in pairs]), 0)
+    return bool(pictured < 0.4 * usual)
 
 
 def _stands(char: str) -> bool:
     """Whether it rests on the baseline in nearly every hand."""
-    return char.isalpha() and char not in _FICKLE and abs(_usual(char).bottom) < 0.02
+    return char.isalpha() and char not in _FICKLE and abs(usual_box(char).bottom) < 0.02
 
 
 def _own_scale(char: str, cutout: Cutout) -> float:
-    usual, box = _usual(char), cutout.box
+    usual, box = usual_box(char), cutout.box
     if char.isalnum() and not source_of(char).script.is_square:
         return usual.height / box.height
     return max(usual.width, usual.height) / max(box.width, box.height)
@@ -89,7 +92,7 @@ def _scales_by_height(cutouts: Mapping[str, Cutout]) -> list[list[float]]:
     """What each letter says of the scale, grouped by the lines that it reaches."""
     groups = defaultdict(list)
     for char in [c for c in cutouts if c.isalpha() and c not in _FICKLE] or list(cutouts):
-        usual = _usual(char)
+        usual = usual_box(char)
         lines = (usual.top > 0.6, usual.bottom < -0.1) if char.islower() else ()
         groups[lines].append(_own_scale(char, cutouts[char]))
     return list(groups.values())
@@ -97,13 +100,13 @@ def _scales_by_height(cutouts: Mapping[str, Cutout]) -> list[list[float]]:
 
 def _seat(char: str, boxes: Mapping[str, Bounds]) -> float:
     """Where the baseline is, going by this character alone."""
-    usual, box = _usual(char), boxes[char]
+    usual, box = usual_box(char), boxes[char]
     if abs(usual.bottom) < 0.02 and char not in _FICKLE:
         return box.bottom - usual.bottom * UPEM
     if char.isalpha() and not source_of(char).script.is_square:
-        peers = [c for c in boxes if _stands(c) and abs(_usual(c).top - usual.top) < 0.03]
+        peers = [c for c in boxes if _stands(c) and abs(usual_box(c).top - usual.top) < 0.03]
         return box.top - UPEM * usual.top * median(
-            [boxes[c].height / UPEM / _usual(c).height for c in peers] or [1]
+            [boxes[c].height / UPEM / usual_box(c).height for c in peers] or [1]
         )
     return (box.top + box.bottom - (usual.top + usual.bottom) * UPEM) / 2
 

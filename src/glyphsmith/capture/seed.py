@@ -1,43 +1,63 @@
 """The seed: a small font that holds the pictured characters and nothing else."""
 
-from collections.abc import Mapping
+import unicodedata
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from glyphsmith.capture.cutouts import Cutout, measure_slant, source_of
 from glyphsmith.capture.ink import find_ink, pieces_of
 from glyphsmith.capture.likeness import describe, unlikeness
+from glyphsmith.capture.lines import cut_line
 from glyphsmith.capture.pictures import Picture, read_picture
-from glyphsmith.capture.placement import scales, standing_outlines
+from glyphsmith.capture.placement import common_scale, scales, standing_outlines
 from glyphsmith.capture.spacing import evenly_spaced, placed_like_source
 from glyphsmith.capture.typeface import Typeface
 from glyphsmith.errors import InputError, LimitError
 
 DEFAULT_FAMILY = "Captured"
 MOST_PICTURES = 4000
-_LONGEST_SIDE, _MOST_PIECES = 768, 40
+# In pixels. Larger pictures are reduced.
+_LONGEST_SIDE, _LONGEST_LINE = 768, 2400
+_MOST_PIECES = 40
 # Diagonals and bowls say nothing about slant.
 _STEMMED = frozenset("bdhilmnpqrtuBDEFHILMNPRTUгипнтцшщГИПНТЦШЩηιμπΓΗΠΤ")
 
 
 def font_from_images(images: Mapping[str, bytes]) -> bytes:
     """A TTF from PNG or JPEG files, keyed by the character that each shows."""
-    return seed_from_images(images, {char: f"the picture of {char}" for char in images}).to_bytes()
-
-
-def seed_from_images(images: Mapping[str, bytes], names: Mapping[str, str]) -> Typeface:
-    """`names` holds what messages call each character's picture."""
-    if not images:
-        raise InputError("there are no pictures")
     check_count(len(images))
-    cutouts = {
-        char: _cutout(char, read_picture(names[char], data, _LONGEST_SIDE))
-        for char, data in images.items()
-    }
+    named = ((char, f"the picture of {char}", data) for char, data in images.items())
+    return seed_from_images(named).to_bytes()
+
+
+def seed_from_images(images: Iterable[tuple[str, str, bytes]]) -> Typeface:
+    """Each is a character, what messages call its picture, and the file."""
+    cutouts, names = {}, {}
+    for char, name, data in images:
+        cutouts[char], names[char] = _cutout(char, read_picture(name, data, _LONGEST_SIDE)), name
+    if not cutouts:
+        raise InputError("there are no pictures")
     seed = _seed(cutouts, scales(cutouts))
-    for char in images.keys() - seed.glyphs.keys():
-        raise InputError(f"{names[char]} has too little ink to trace")
+    if lost := cutouts.keys() - seed.glyphs.keys():
+        raise InputError(f"{names[min(lost)]} has too little ink to trace")
     return seed
+
+
+def font_from_line(image: bytes, text: str) -> bytes:
+    """A TTF from a PNG or JPEG file of one line, which reads `text`."""
+    return seed_from_line(image, text, "the picture").to_bytes()
+
+
+def seed_from_line(image: bytes, text: str, name: str) -> Typeface:
+    """Characters that are not clear in the picture are left out."""
+    cutouts = cut_line(read_picture(name, image, _LONGEST_LINE), plain_text(text))
+    return _seed(cutouts, dict.fromkeys(cutouts, common_scale(cutouts)))
+
+
+def plain_text(text: str) -> str:
+    """With accents joined to their letters, and single spaces."""
+    return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def check_count(pictures: int) -> None:

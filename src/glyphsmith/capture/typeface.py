@@ -9,10 +9,13 @@ from typing import Any, NamedTuple
 import ufo2ft
 import ufoLib2
 from fontTools.pens.roundingPen import RoundingPen
+from fontTools.unicodedata import ot_tags_from_script, script
 
 from glyphsmith.capture.placement import UPEM
+from glyphsmith.errors import VerificationError
 from glyphsmith.fonts.glyph_names import fresh_names
 from glyphsmith.fonts.mark_places import MarkPlaces, place_of
+from glyphsmith.fonts.verification import sanitizer_errors
 from glyphsmith.outlines.outline import Outline
 
 # The same pictures give the same bytes.
@@ -64,17 +67,25 @@ class Typeface:
                 if group not in ufo.groups:
                     ufo.groups[group] = [names[char] for char in members]
             ufo.kerning[pair] = amount
+        # Without these, marks would attach only in text of no known script.
+        tags = [
+            "DFLT",
+            *sorted({t for c in chars for t in ot_tags_from_script(script(c))} - {"DFLT"}),
+        ]
+        ufo.features.text = "".join(f"languagesystem {tag} dflt;\n" for tag in tags)
         self._add_anchors(ufo, names)
         self._describe(ufo.info)
         return ufo
 
     def to_bytes(self, suffix: str = ".ttf") -> bytes:
-        """`suffix` is .ttf, .otf, .woff or .woff2."""
+        """.otf has PostScript outlines, and any other suffix TrueType ones."""
         compiler = ufo2ft.compileOTF if suffix == ".otf" else ufo2ft.compileTTF
         font = compiler(self.to_ufo(), inplace=True)
         font.flavor = suffix[1:] if suffix.startswith(".woff") else None
         font["head"].modified, font.recalcTimestamp = font["head"].created, False
         font.save(file := io.BytesIO())
+        if errors := sanitizer_errors(file.getvalue()):
+            raise VerificationError(f"the new font fails the OpenType Sanitizer: {min(errors)}")
         return file.getvalue()
 
     def _describe(self, info: Any) -> None:

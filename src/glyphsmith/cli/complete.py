@@ -3,7 +3,7 @@
 import sys
 from collections import defaultdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from glyphsmith import api
 from glyphsmith.cli import options
 from glyphsmith.cli.progress import progress_bar
 from glyphsmith.cli.text import named, printable
+
+if TYPE_CHECKING:
+    from glyphsmith.completion.report import Report
 
 SOME_FAILED = 3
 
@@ -63,6 +66,11 @@ def complete(
             replace_placeholders=replace_placeholders,
             progress=progress,
         )
+    announce(result, output)
+
+
+def announce(result: "Report", output: Path) -> None:
+    """Says what was written, and exits with 3 if some characters were not made."""
     if result.filled_out:
         print(f"Filled out: {', '.join(result.filled_out)}")
     if result.likeness:

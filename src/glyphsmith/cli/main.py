@@ -7,7 +7,7 @@ import sys
 
 import typer
 
-from glyphsmith.cli import batch, complete, coverage, dataset, review, serve, train
+from glyphsmith.cli import batch, complete, coverage, create, dataset, review, serve, train
 from glyphsmith.cli.text import printable
 from glyphsmith.errors import GlyphsmithError, InputError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(complete.complete)
 app.command()(coverage.coverage)
+app.command()(create.create)
 app.command()(review.review)
 app.command()(batch.batch)
 app.command()(serve.serve)

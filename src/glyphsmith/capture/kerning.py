@@ -1,0 +1,67 @@
+"""Kerning from shapes alone.
+
+Side bearings space a letter against a straight stem. Two letters whose shapes fit into each other,
+such as A and V, leave slack beyond that, and kerning takes up part of it. Two that would touch are
+moved apart. Letters with the same base and the same kind of accent kern as one class.
+"""
+
+import unicodedata
+from collections import defaultdict
+from dataclasses import replace
+
+import numpy as np
+from fontTools.unicodedata import script
+
+from glyphsmith.capture.spacing import HEIGHTS, Silhouette, is_letter
+from glyphsmith.capture.typeface import Typeface
+from glyphsmith.imaging.canvas import Images
+
+_PUNCTUATION = ".,'\"‘’“”-"
+_STEMMED = frozenset("mnипη")
+# In font units.
+_CLEARANCE, _LEAST, _MOST, _ROUNDING = 12, 15, 110, 5
+_SHARE_OF_SLACK = 0.42
+# Ink a little above or below still counts as near: this is the distance added per unit of height.
+_FALL_OFF = 0.8
+
+
+def kerned(typeface: Typeface) -> Typeface:
+    classes = _classes(typeface)
+    if not classes:
+        return typeface
+    lefts, rights = np.stack([_margins(typeface, members) for members in classes], 1)
+    reach = _FALL_OFF * np.abs(HEIGHTS[:, None] - HEIGHTS)
+    nearest = np.array([(lefts + (right + reach).min(1)).min(1) for right in rights])
+    # An overhang, such as f's hook or j's tail, makes no slack.
+    slack = nearest - np.add.outer(*(np.maximum(side.min(1), 0) for side in (rights, lefts)))
+    # Italic stems fit into each other all the time, and their side bearings allow for it.
+    if stems := [i for i, members in enumerate(classes) if members in _STEMMED]:
+        slack -= max(0, np.median(slack[np.ix_(stems, stems)]))
+    closing = np.minimum(_SHARE_OF_SLACK * slack, _MOST)
+    closing[closing < _LEAST] = 0
+    amounts = _ROUNDING * np.ceil(np.maximum(-closing, _CLEARANCE - nearest) / _ROUNDING)
+    scripts = np.array([script(members[0]) for members in classes])
+    is_sign = scripts == "Zyyy"
+    can_meet = np.where(is_sign[:, None], ~is_sign, is_sign | (scripts[:, None] == scripts))
+    pairs = np.argwhere(can_meet & (amounts != 0))
+    kerning = {(classes[i], classes[j]): int(amounts[i, j]) for i, j in pairs}
+    return replace(typeface, kerning=kerning)
+
+
+def _classes(typeface: Typeface) -> list[str]:
+    classes: dict[tuple[str, bool, bool], str] = defaultdict(str)
+    for char, glyph in sorted(typeface.glyphs.items()):
+        if glyph.outline and (is_letter(char) or char in _PUNCTUATION):
+            base, *marks = unicodedata.normalize("NFD", char)
+            is_above = any(unicodedata.combining(mark) >= 230 for mark in marks)
+            classes[base, bool(marks), is_above] += char
+    return list(classes.values())
+
+
+def _margins(typeface: Typeface, members: str) -> Images:
+    """For each row, the least white that any member leaves on its left, and on its right."""
+    margins = []
+    for outline, advance in map(typeface.glyphs.__getitem__, members):
+        shape = Silhouette.of(outline, typeface.slant, typeface.x_height / 2)
+        margins.append((shape.left, advance - shape.right))
+    return np.asarray(np.min(margins, 0), np.float32)
