@@ -37,9 +37,14 @@ def suggest(doubts: Mapping[str, float], own: Iterable[str]) -> list[Suggestion]
     for char, unseen in lacking.items():
         # In whole numbers, so that ties do not depend on the order of a sum.
         worth.update(dict.fromkeys(unseen, round(1000 * doubts[char])))
+
+    def merit(char: str) -> tuple[int, int]:
+        """Of two that show as much, the plainer is less work: ε before έ."""
+        return sum(map(worth.__getitem__, lacking[char])), -len(parts(char))
+
     suggestions: list[Suggestion] = []
     while lacking and len(suggestions) < _MOST_SUGGESTIONS:
-        best = max(lacking, key=lambda char: sum(map(worth.__getitem__, lacking[char])))
+        best = max(lacking, key=merit)
         gained = lacking[best]
         helps = sum(not gained.isdisjoint(unseen) for unseen in lacking.values())
         suggestions.append(Suggestion(best, helps))

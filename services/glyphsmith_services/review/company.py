@@ -27,12 +27,15 @@ class Company:
         """The designer's letters that have most in common with it, the closest first."""
         left, found = list(self._kin(char)), list[str]()
         wanted = unshown = parts(char)
+        script = script_of(char)
         while left and len(found) < _RELATIVES:
-            # Every part is shown once before any is shown again.
             best = max(left, key=lambda c: (len(parts(c) & unshown), len(parts(c) & wanted)))
             found.append(best)
             left.remove(best)
-            unshown = unshown - parts(best) or wanted
+            unshown -= parts(best)
+            # Once its parts are shown, a letter is best seen among the controls.
+            if not unshown and not (script and script.is_square):
+                wanted = unshown
         return list(islice(cycle(found), _RELATIVES))
 
     def lineup(self, char: str) -> str:
@@ -45,7 +48,7 @@ class Company:
         if text := self._sample({char}):
             start = text.rfind(" ", 0, max(0, text.index(char) - _LEAD_IN // 2)) + 1
             start = max(start, text.index(char) - 2 * _LEAD_IN)
-            return _filled(f"{text[start:]} {text[:start]}".strip())
+            return _filled(f"{text[start:]} {text[:start]}")
         kin = self._kin(char)
         text = self._sample(set(kin[:500])) or " ".join(
             "".join(kin[start : start + 4]) for start in range(0, min(len(kin), _LINE), 4)
@@ -61,7 +64,7 @@ class Company:
 
 
 def _filled(text: str) -> str:
-    return "".join(islice(cycle(f"{text} "), _LINE))
+    return "".join(islice(cycle(" ".join(text.split()) + " "), _LINE))
 
 
 def _with(char: str, piece: str) -> str:

@@ -25,8 +25,6 @@ from glyphsmith_services.review.drawing import Drawing
 from glyphsmith_services.review.studio import Commission, RememberingEngine, Studio, standing
 
 Status = Literal["open", "accepted", "rejected"]
-# Whatever is composed from the font's own shapes is surer than this.
-_DOUBTFUL_BELOW = 0.75
 
 
 @dataclass(frozen=True)
@@ -101,7 +99,7 @@ class Review:
         for char, confidence in self.confidence.items():
             if (status := self.status(char)) == "rejected":
                 doubts[char] = 1.0
-            elif status == "open" and confidence < _DOUBTFUL_BELOW:
+            elif status == "open" and confidence < 1:
                 doubts[char] = 1 - confidence
         return suggest(doubts, self.font.faces[0].reference_chars)
 

@@ -6,6 +6,7 @@ learned, and adds to that when the new one is ready.
 """
 
 import threading
+import unicodedata
 from collections import Counter
 from collections.abc import Callable, Sequence
 from concurrent.futures import CancelledError, ThreadPoolExecutor
@@ -15,7 +16,7 @@ from typing import TYPE_CHECKING
 from glyphsmith.completion.options import Options
 from glyphsmith.composition.plan import plan
 from glyphsmith.engine import Progress, StyleRequest, no_progress
-from glyphsmith.fonts.container import FontFile
+from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.writer import write_font
 from glyphsmith.glyph import NewGlyph
 from glyphsmith.imaging.canvas import Script, script_of
@@ -72,9 +73,13 @@ class Studio:
         if self.is_busy(char):
             return
         self.errors.pop(char, None)
-        self._start(self._drawing, self._draw, char)
-        if (script := script_of(char)) and self._is_stale(script):
-            self._start(self._learning, self._learn, char)
+        script = script_of(char)
+        # After all the variants of an older style, the new one need only add its best.
+        most = 1 if script in self._lessons else None
+        self._start(self._drawing, char, lambda: self._compose(char))
+        self._start(self._drawing, char, lambda: self._draw(char))
+        if script and self._is_stale(script):
+            self._start(self._learning, char, lambda: self._learn(script, char, most))
 
     def is_busy(self, char: str) -> bool:
         return self._jobs[char] > 0
@@ -84,10 +89,10 @@ class Studio:
         for thread in (self._learning, self._drawing):
             thread.shutdown(cancel_futures=True)
 
-    def _start(self, thread: ThreadPoolExecutor, work: Callable[[str], None], char: str) -> None:
+    def _start(self, thread: ThreadPoolExecutor, char: str, work: Callable[[], None]) -> None:
         def job() -> None:
             try:
-                work(char)
+                work()
             except CancelledError:
                 pass
             except Exception as error:
@@ -100,13 +105,12 @@ class Studio:
             self._jobs[char] += 1
         thread.submit(job)
 
-    def _draw(self, char: str) -> None:
-        self._compose(char)
+    def _draw(self, char: str, most: int | None = None) -> None:
         script = script_of(char)
         if not script or not (lesson := self._lessons.get(script)):
             return
         taught = f", with {len(lesson.accepted):,} accepted" if lesson.accepted else ""
-        for label, style in lesson.styles:
+        for label, style in lesson.styles[:most]:
             self._stop_if_closed()
             (result,) = self._engine.generate(style, [char])
             if isinstance(result, NewGlyph):
@@ -114,30 +118,31 @@ class Studio:
 
     def _compose(self, char: str) -> None:
         """A letter that was built on a new glyph is built again on the accepted drawing of it."""
-        face = self._commission.font.faces[0]
-        bases = plan(face, [char]).to_generate
-        if bases and char not in bases:
-            accepted = {glyph.char: glyph for glyph in self._commission.accepted()}
-            result = plan(face, [char, *bases]).build(accepted)[0]
+        needs = {*unicodedata.normalize("NFD", char)}
+        needs.update(plan(self._commission.font.faces[0], [char]).to_generate)
+        if bases := [g for g in self._commission.accepted() if g.char in needs - {char}]:
+            (result,) = plan(open_font(self._grown(bases)).faces[0], [char]).build({})
             if isinstance(result, NewGlyph):
-                self._commission.deliver(Drawing(result, f"On the accepted {' '.join(bases)}"))
+                label = f"On the accepted {' '.join(base.char for base in bases)}"
+                self._commission.deliver(Drawing(result, label))
 
-    def _learn(self, char: str) -> None:
-        script = script_of(char)
-        if script and self._is_stale(script):
-            font, options = self._commission.font, self._commission.options
-            accepted = self._accepted_in(script)
+    def _learn(self, script: Script, char: str, most: int | None) -> None:
+        if self._is_stale(script):
+            options, accepted = self._commission.options, self._accepted_in(script)
+            chars = "".join(c for c in self._commission.chars if script_of(c) is script)
             try:
                 self._report("studying", 0, 1)
-                grown = write_font(font, {0: standing(font, accepted)})
-                chars = "".join(c for c in self._commission.chars if script_of(c) is script)
-                languages = options.selection.languages
-                request = StyleRequest(grown.data, 0, chars, languages, options.tune)
+                font, languages = self._grown(accepted), options.selection.languages
+                request = StyleRequest(font, 0, chars, languages, options.tune)
                 self._keep(script, self._engine.encode_style(request, self._report), accepted)
             finally:
                 self.activity = ""
         self._stop_if_closed()
-        self._start(self._drawing, self._draw, char)
+        self._start(self._drawing, char, lambda: self._draw(char, most))
+
+    def _grown(self, glyphs: Sequence[NewGlyph]) -> bytes:
+        font = self._commission.font
+        return write_font(font, {0: standing(font, glyphs)}).data
 
     def _keep(self, script: Script, style: "Style", accepted: list[NewGlyph]) -> None:
         from glyphsmith_services.review.variants import variants

@@ -11,7 +11,7 @@ from dataclasses import replace
 from glyphsmith.imaging.canvas import Script
 from glyphsmith.model.style import Style
 
-_WEIGHT_STEP, _LIGHTEST, _HEAVIEST = 150, 100, 900
+_WEIGHT_STEP, _LIGHTEST, _HEAVIEST = 70, 100, 900
 _WIDTH_STEP = 0.06
 _SLANTED = 0.1
 

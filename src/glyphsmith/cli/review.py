@@ -60,4 +60,4 @@ def review(
     if sitting.is_saved:
         print(printable(f"Wrote {output}"))
     else:
-        print(printable(f"{output} is not up to date: run this again and press S to save it."))
+        print(printable(f"To write {output} with these decisions, run this again and press S."))

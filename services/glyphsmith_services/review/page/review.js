@@ -40,6 +40,7 @@ function pick(drawing) {
   state.picked = drawing;
   view.showGlyph(state);
   view.showCandidates(state);
+  byId("candidates").querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest", inline: "nearest" });
 }
 
 const pickNumber = (index) => pick(state.context.candidates[index] ?? state.picked);

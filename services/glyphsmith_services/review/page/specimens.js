@@ -30,7 +30,7 @@ export function thumbnail(font, shape) {
   return picture(font, middle - width / 2, width, {}, svg("path", { d: shape.path }));
 }
 
-// `first` is laid over any other drawing, to show what has changed.
+// `first` is laid over any other drawing in outline view, to show what has changed.
 export function lineup(font, sorts, look, char, first) {
   const { placed, paths, width } = set(sorts, look);
   const { x, transform } = placed.find(({ name }) => name === char) ?? { x: width / 2, transform: "" };
