@@ -30,7 +30,7 @@ services:
 
   store:
     image: chrislusf/seaweedfs:4.18
-    # Only the S3 port asks for keys, so only it leaves the container.
+    # Its master, volume and filer ports ask for no keys, so they stay on loopback.
     command: >-
       server -dir=/data -ip=127.0.0.1 -master.telemetry=false -master.volumeSizeLimitMB=1024
       -volume.max=0 -s3 -s3.ip.bind=0.0.0.0 -s3.port.iceberg=0

@@ -21,7 +21,7 @@ spec:
         - name: seaweedfs
           image: chrislusf/seaweedfs:4.18
           command: [weed]
-          # Only the S3 port asks for keys, so only it leaves the pod.
+          # Its master, volume and filer ports ask for no keys, so they stay on loopback.
           args:
             - server
             - -dir=/data

@@ -19,6 +19,7 @@ import sys
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -70,9 +71,8 @@ def embedded_ray_settings(grpc_host: str = LOOPBACK) -> Iterator[dict[str, Any]]
 
 def confine_grpc_servers() -> None:
     """Runs as each worker starts: Serve hard-codes `[::]` for its proxy and in every replica."""
-    from grpc.aio._server import Server  # type: ignore[import-not-found,unused-ignore]
-
-    add_port = Server.add_insecure_port
+    server_class: Any = import_module("grpc.aio._server").Server
+    add_port = server_class.add_insecure_port
 
     def add_confined_port(server: Any, address: str) -> Any:
         if address.startswith("[::]:"):
@@ -82,7 +82,7 @@ def confine_grpc_servers() -> None:
             address = join_address(host, int(port))
         return add_port(server, address)
 
-    Server.add_insecure_port = add_confined_port
+    server_class.add_insecure_port = add_confined_port
 
 
 def is_loopback(host: str) -> bool:

@@ -37,13 +37,13 @@ def add_services(servicer: Any, server: Any) -> None:
     jobs_pb2_grpc.add_JobsServicer_to_server(servicer, server)
 
     # Probes cannot carry a token, so health alone is open.
-    checks = health.aio.HealthServicer()  # type: ignore[attr-defined]
+    checks = health.aio.HealthServicer()
     server.add_passthrough_service(health.SERVICE_NAME)
     health_pb2_grpc.add_HealthServicer_to_server(checks, server)
     _tasks.append(asyncio.create_task(follow_readiness(checks)))
 
     names = [*filter(None, NEEDS), health.SERVICE_NAME, reflection.SERVICE_NAME]
-    catalogue = reflection.aio.ReflectionServicer(names)  # type: ignore[attr-defined]
+    catalogue = reflection.aio.ReflectionServicer(names)
     catalogue.ServerReflectionInfo = guard.streaming("Reflection", catalogue.ServerReflectionInfo)
     server.add_passthrough_service(reflection.SERVICE_NAME)
     reflection_pb2_grpc.add_ServerReflectionServicer_to_server(catalogue, server)

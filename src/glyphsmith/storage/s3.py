@@ -13,7 +13,8 @@ from typing import Any
 
 import certifi
 import urllib3
-from minio import Minio, credentials
+from minio import Minio
+from minio.credentials import providers as credentials
 from minio.error import MinioException, S3Error
 from minio.helpers import check_bucket_name
 

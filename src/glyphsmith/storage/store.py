@@ -61,7 +61,7 @@ class Store(ABC):
 
     @abstractmethod
     def objects(self) -> Iterator[ObjectInfo]:
-        """Every object, lazily, in the order of their keys."""
+        """Every object, lazily. Those of one folder come in the order of their keys."""
 
     @abstractmethod
     def under(self, prefix: str) -> "Store":
