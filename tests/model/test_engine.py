@@ -108,7 +108,7 @@ def test_tuning_learns_what_fitting_cannot():
         return np.mean([overlap(glyph.outline, with_a_broad_nib(glyph.char)) for glyph in glyphs])
 
     font = build_font({char: with_a_broad_nib(char) for char in SYLLABLES}, cff=True)
-    assert likeness(25) > likeness("off") + 0.02
+    assert likeness(30) > likeness("off") + 0.01
 
 
 def test_auto_tuning_grows_with_the_font_and_the_request():

@@ -19,7 +19,8 @@ from glyphsmith.model.threads import Threads
 # A step is this many pieces, each on a thread of its own.
 _PIECES, _GLYPHS_PER_PIECE = 2, 8
 _MOST_AUTO_STEPS = 400
-_RATE = 0.002
+# With few references the full rate learns their accidents, which shows as bumps on new glyphs.
+_RATE, _GENTLE_RATE, _PLENTY = 0.002, 0.0005, 150
 # How often recalled ink is withheld, half or whole,
 # so that the pen can still draw from the source alone.
 _FORGETTING = 0.1
@@ -62,23 +63,25 @@ def tune(
 ) -> None:
     optimiser = Optimiser(list(pen.parameters()))
     pieces = _pieces(exercises, steps * _PIECES)
+    plenty = sum(len(exercise.lesson.trust) for exercise in exercises) >= _PLENTY
+    peak, straightening = (_RATE, _STRAIGHTENING) if plenty else (_GENTLE_RATE, 0)
 
     def gradients(piece: _Piece) -> tuple[Tensor, ...]:
-        loss = _loss(pen, exercises[piece.script], piece)
+        loss = _loss(pen, exercises[piece.script], piece, straightening)
         return torch.autograd.grad(loss, optimiser.parameters)
 
     for step in range(steps):
         found = list(threads.map(gradients, pieces[step * _PIECES : (step + 1) * _PIECES]))
-        rate = _RATE * min((step + 1) / 5, 1, 1.5 * (1 - step / steps))
+        rate = peak * min((step + 1) / 5, 1, 1.5 * (1 - step / steps))
         optimiser.step(threads.submit(_summed, found).result(), rate, threads.map)
         on_step(step + 1)
 
 
-def _loss(pen: Pen, exercise: Exercise, piece: _Piece) -> Tensor:
+def _loss(pen: Pen, exercise: Exercise, piece: _Piece, straightening: float) -> Tensor:
     lesson, recalled = exercise.lesson.rows(piece.rows), exercise.recalled.rows(piece.rows)
     recalled = recalled._replace(trust=recalled.trust * piece.remembered)
     # Recalled ink shows where the strokes belong. Without it, they are put there beforehand.
-    placed = lesson.flow + (recalled.flow - lesson.flow).clamp(-_STRAIGHTENING, _STRAIGHTENING)
+    placed = lesson.flow + (recalled.flow - lesson.flow).clamp(-straightening, straightening)
     shown = by_row((recalled.trust > 0).float(), FLOW_SIZE)
     warped = warp(lesson.sources, torch.lerp(placed, recalled.flow, shown))
     warped, hint, targets = (
