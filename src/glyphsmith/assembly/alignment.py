@@ -1,7 +1,7 @@
 """Laying the source's strokes over a glyph, one slot at a time.
 
-Handwriting puts whole parts far from where the source has them, and smooth image registration cannot
-follow. Here each slot has its own affine map, improved by iterated closest points.
+Handwriting puts whole parts far from where the source has them, and smooth image registration
+cannot follow. Here each slot has its own affine map, improved by iterated closest points.
 """
 
 from typing import NamedTuple

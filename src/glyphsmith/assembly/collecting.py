@@ -1,7 +1,7 @@
 """Taking a font's glyphs apart into a library.
 
-A mislabelled part would spoil every character that it was put in, so a glyph gives parts only if all
-of them are typical: as full as others of their name, and about where the layout expects them.
+A mislabelled part would spoil every character that it was put in, so a glyph gives parts only if
+all of them are typical: as full as others of their name, and about where the layout expects them.
 """
 
 from collections import defaultdict
@@ -61,22 +61,26 @@ def collect(glyphs: Iterable[tuple[str, Outline]], han_form: str) -> Library | N
     parts = [
         (i, group, piece)
         for i, donor in enumerate(donors)
-        if not odd[i]
+        if not odd[i] and len(set(donor.labels.groups)) > 1
         for group, piece in pieces(donor.outline, donor.labels).items()
     ]
+    if not parts:
+        return None
     return Library.of([donor.char for donor in donors], np.nan_to_num(profiles), weights, parts)
 
 
 def _study(
     donors: list[_Donor], odd: NDArray[np.bool_]
 ) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-    """The layout's weights, each donor's profiles as the others predict them, and who is now odd."""
+    """The layout's weights, each donor's profiles as the others predict them, and who is odd."""
     profiles = _padded([donor.labels.profiles for donor in donors])
     sources = _padded([donor.skeleton.profiles for donor in donors])
     traits = traits_of([donor.char for donor in donors])
     weights, likely = np.zeros_like(profiles), sources.copy()
     for slot in range(MOST_SLOTS):
         rows = np.isfinite(profiles[:, slot, 0, 0])
+        if not rows.any():
+            continue
         joined = np.array([1 << slot not in donor.labels.groups for donor in donors])
         doubt = (_JOINED_DOUBT * joined + _ODD_DOUBT * odd)[rows]
         offsets = (profiles - sources)[rows, slot]

@@ -1,7 +1,8 @@
 """Which strokes of a Hangul syllable belong to its initial, its vowel and its final.
 
-The vowel is found first, because it is always the same few straight strokes: stems on the right with
-ticks on them, and a bar with posts on it. Of the rest, the initial lies above and the final below.
+The vowel is found first, because it is always the same few straight strokes: stems on the right
+with ticks on them, and a bar with posts on it. Of the rest, the initial lies above and the final
+below.
 """
 
 import numpy as np

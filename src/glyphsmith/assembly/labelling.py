@@ -1,8 +1,8 @@
 """Which slots each of a glyph's shapes fills.
 
-With the source laid over the glyph, each source stroke goes to the shape that lies nearest along most
-of its length. A shape that gets strokes of two slots is both, drawn as one, so those slots can only
-be reused together.
+With the source laid over the glyph, each source stroke goes to the shape that lies nearest along
+most of its length. A shape that gets strokes of two slots is both, drawn as one, so those slots
+can only be reused together.
 """
 
 from typing import NamedTuple

@@ -2,13 +2,15 @@
 
 A part's box depends on the part and on its neighbours: an initial is narrower beside ㅐ than beside
 ㅣ, and shorter above a final. Gaussian process regression learns those effects, and their
-combinations, from the font's own glyphs. Two characters are akin for each slot that they fill alike.
+combinations, from the font's own glyphs. Two characters are akin for each slot that they fill
+alike.
 """
 
 from collections.abc import Sequence
 from zlib import crc32
 
 import numpy as np
+import scipy.linalg
 
 from glyphsmith.assembly.jamo import vowel_layout
 from glyphsmith.assembly.slots import MOST_SLOTS, is_syllable, slots_of
@@ -52,6 +54,7 @@ def learn_layout(
 
     `doubt` is each row's extra noise.
     """
-    inverse = np.linalg.inv(kinship(traits, traits, slot) + np.diag(NOISE + doubt))
+    covariance = kinship(traits, traits, slot) + np.diag(NOISE + doubt)
+    inverse = scipy.linalg.inv(covariance, overwrite_a=True, assume_a="pos")
     weights = np.tensordot(inverse, values, 1)
     return weights, values - weights / inverse.diagonal()[:, None, None]

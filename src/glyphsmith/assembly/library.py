@@ -22,7 +22,7 @@ _OPERATORS = ("moveTo", "lineTo", "qCurveTo", "curveTo", "closePath")
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    # For each donor glyph: its code point, and for each slot its profile and its weight in the layout.
+    # For each donor glyph: its code point, and for each slot its profile and layout weights.
     codes: Indices
     profiles: Floats
     weights: Floats

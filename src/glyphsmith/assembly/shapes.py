@@ -16,7 +16,7 @@ _CUTS = np.linspace(0, 1, PROFILE_ROWS - 1)
 
 
 class Edge(NamedTuple):
-    """Points on the control polygons, which are near enough to the curves for telling parts apart."""
+    """Points on the control polygons, which are near enough the curves to tell parts apart."""
 
     points: Floats
     # From each point to the next.

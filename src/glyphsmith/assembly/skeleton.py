@@ -1,7 +1,7 @@
 """The source character as strokes, each labelled with its slot.
 
-The thinnest master of Noto Sans CJK keeps its strokes as separate hairline contours, even where they
-cross, so their boxes are enough to tell which part each belongs to.
+The thinnest master of Noto Sans CJK keeps its strokes as separate hairline contours, even where
+they cross, so their boxes are enough to tell which part each belongs to.
 """
 
 from functools import cache
@@ -62,7 +62,7 @@ def skeleton_of(char: str, han_form: str) -> Skeleton | None:
 
 
 def _halves_of_strokes(char: str, boxes: Floats, han_form: str) -> Indices:
-    """Cuts at the clearest gap, favouring one that leaves a half as many strokes as it has alone."""
+    """Cuts at the clearest gap, favouring one that gives a half its usual number of strokes."""
     arrangement, halves = halves_of(char)
     spans = boxes[:, ::2] if arrangement == ACROSS else -boxes[:, :0:-2]
     order = np.argsort(spans.sum(1), kind="stable")

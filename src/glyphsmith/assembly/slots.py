@@ -1,8 +1,8 @@
 """The places in a character that parts fill, and what each must hold.
 
-A syllable has a slot for each jamo. An ideograph has two if it splits into left and right or top and
-bottom. Each slot is named by its content and its position, so two characters may swap a part exactly
-when they have a slot of the same name.
+A syllable has a slot for each jamo. An ideograph has two if it splits into left and right or top
+and bottom. Each slot is named by its content and its position, so two characters may swap a part
+exactly when they have a slot of the same name.
 """
 
 import unicodedata

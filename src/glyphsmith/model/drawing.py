@@ -1,15 +1,19 @@
-"""From a style to finished glyphs: draw, check, redraw what fails, outline, and space."""
+"""From a style to finished glyphs: assemble or draw, check, redraw, outline, and space."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import torch
+from fontTools.misc.transform import Identity
 from torch import Tensor
 from torch.nn import functional
 
+from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
+from glyphsmith.assembly.library import Library
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.imaging.canvas import SIZE, Images, script_of
+from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
 from glyphsmith.model.network import MXFont, StyleCode
 from glyphsmith.model.pen import Pen
@@ -53,12 +57,18 @@ class Drawer:
             for script in studied
         }
         self._recalls = {s: Recall(Memory(**style.group(f"memory.{s}")), threads) for s in studied}
+        self._libraries = {s: Library.from_arrays(style.arrays, f"parts.{s}.") for s in studied}
 
     @torch.no_grad()
     def draw(self, chars: Sequence[str]) -> list[NewGlyph | Failure]:
         results: dict[str, NewGlyph | Failure] = {}
         for script, own in self._description.scripts.items():
             mine = [c for c in chars if script_of(c) is script and own.source.draws(c)]
+            if library := self._libraries.get(script):
+                for char in mine:
+                    if whole := assemble(library, char):
+                        results[char] = self._assembled(char, whole, own, own.likeness)
+                mine = [char for char in mine if char not in results]
             for start in range(0, len(mine), RECALLED_AT_ONCE):
                 group = mine[start : start + RECALLED_AT_ONCE]
                 results.update(zip(group, self._draw_group(group, own), strict=True))
@@ -119,10 +129,22 @@ class Drawer:
             return Failure(char, "it is too large for the model to draw")
         for image, verdict, faithfulness in attempts:
             if verdict.passed and (outline := trace(image, own.rules)):
-                outline, advance = place(char, outline, image, source, own, self._description)
                 confidence = own.likeness * faithfulness * verdict.score
+                library = self._libraries.get(own.source.script)
+                if library and (
+                    mixed := assemble_into(library, char, outline, own.source.han_form)
+                ):
+                    return self._assembled(char, mixed, own, confidence)
+                outline, advance = place(char, outline, image, source, own, self._description)
                 return NewGlyph(char, outline, advance, Method.GENERATE, confidence)
         return Failure(char, "every drawing of it was blank or broken")
+
+    def _assembled(
+        self, char: str, made: Assembled, own: ScriptStyle, confidence: float
+    ) -> NewGlyph:
+        image, source = rasterise(made.outline, Identity), own.source.render(char)
+        outline, advance = place(char, made.outline, image, source, own, self._description)
+        return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence * made.score)
 
 
 def _judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: float) -> _Attempt:

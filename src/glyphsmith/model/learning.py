@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import torch
 from torch import Tensor
 
+from glyphsmith.assembly.collecting import collect
 from glyphsmith.charsets.han_forms import han_form
 from glyphsmith.engine import Progress, SelfTest, StyleRequest
 from glyphsmith.errors import FontError
@@ -47,6 +48,7 @@ def learn_style(
     studied = {references.script: references for references in taught.values()}
     steps = _steps(request, studied.values(), len(asked))
 
+    collecting = [threads.submit(_parts, face, references) for references in studied.values()]
     arrays: Arrays = {}
     exercises, pen = {}, Pen(network.restyler)
     for script, references in studied.items():
@@ -63,6 +65,8 @@ def learn_style(
     if steps:
         tune(pen, list(exercises.values()), steps, threads, lambda n: progress("tuning", n, steps))
         arrays |= as_arrays("pen", pen.state_dict())
+    for parts in collecting:
+        arrays |= parts.result()
 
     tests = {
         script: threads.submit(_self_test, script, exercise, pen, network).result()
@@ -116,6 +120,19 @@ def _steps(request: StyleRequest, studied: Iterable[References], wanted: int) ->
     if request.tune == "off" or not count:
         return 0
     return auto_steps(count, wanted or None) if request.tune == "auto" else request.tune
+
+
+def _parts(face: Face, references: References) -> Arrays:
+    """The library of the font's own parts, for the scripts that are made of parts."""
+    script, fit = references.script, references.fit
+    if script not in (Script.HANGUL, Script.HAN):
+        return {}
+    glyphs = (
+        (c, face.outline(c).transformed(fit.frame.to_canvas(script, face.upem, face.advance(c))))
+        for c in references.chars
+    )
+    library = collect(glyphs, fit.source.han_form)
+    return library.to_arrays(f"parts.{script}.") if library else {}
 
 
 @torch.no_grad()

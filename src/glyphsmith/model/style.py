@@ -53,6 +53,7 @@ class Description(BaseModel, frozen=True):
 class Style:
     description: Description
     # `pen.*` if it was tuned, and `code.SCRIPT.*` and `memory.SCRIPT.*` for each script studied.
+    # `parts.SCRIPT.*` for Hangul and Han, if the font has enough glyphs to assemble from.
     arrays: Arrays = field(repr=False)
 
     @property

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.pens.recordingPen import RecordingPen
 from fontTools.pens.reverseContourPen import ReverseContourPen
-from fontTools.pens.transformPen import TransformPen
 
 Point = tuple[float, float]
 # A TrueType contour with no on-curve point ends its one qCurveTo with None.
@@ -62,13 +61,27 @@ class Outline:
     @cached_property
     def bounds(self) -> Bounds:
         """All zero for an empty outline."""
+        commands = [points for contour in self.contours for _, points in contour if points]
+        ends = _box([points[-1] for points in commands])
+        # Curves usually have points at their extremes, and then no handle reaches further.
+        if ends == _box([point for points in commands for point in points]):
+            return ends
         self.draw(pen := BoundsPen(None))
         return Bounds(*(pen.bounds or (0, 0, 0, 0)))
 
     def transformed(self, affine: Affine) -> "Outline":
         """A mirror image keeps its winding."""
-        moved = Outline.record(lambda pen: self.draw(TransformPen(pen, affine)))
-        return moved.reversed() if affine[0] * affine[3] < affine[1] * affine[2] else moved
+        xx, xy, yx, yy, dx, dy = affine
+
+        def mapped(points: tuple[Any, ...]) -> tuple[Any, ...]:
+            return tuple(
+                [p and (xx * p[0] + yx * p[1] + dx, xy * p[0] + yy * p[1] + dy) for p in points]
+            )
+
+        moved = Outline(
+            tuple(tuple([(op, mapped(points)) for op, points in c]) for c in self.contours)
+        )
+        return moved.reversed() if xx * yy < xy * yx else moved
 
     def moved(self, dx: float, dy: float = 0) -> "Outline":
         return self.transformed((1, 0, 0, 1, dx, dy))
@@ -81,3 +94,8 @@ class Outline:
 
     def __bool__(self) -> bool:
         return bool(self.contours)
+
+
+def _box(points: list[Point | None]) -> Bounds:
+    xs, ys = zip(*([point for point in points if point] or [(0, 0)]), strict=True)
+    return Bounds(min(xs), min(ys), max(xs), max(ys))

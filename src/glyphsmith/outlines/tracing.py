@@ -9,12 +9,13 @@ from itertools import pairwise
 
 import numpy as np
 
+from glyphsmith.fonts.contours import points_of, signed_area
+from glyphsmith.fonts.overlap import without_overlaps
 from glyphsmith.outlines.corners import find_corners, join_sides
 from glyphsmith.outlines.crossings import has_crossing
 from glyphsmith.outlines.edges import find_edges
 from glyphsmith.outlines.fitting import fit_ring
 from glyphsmith.outlines.outline import Command, Contour, Outline
-from glyphsmith.outlines.overlaps import without_overlaps
 from glyphsmith.outlines.plane import Image, Segments, cubic_handles
 from glyphsmith.outlines.rules import StrokeRules
 from glyphsmith.outlines.snapping import find_levels, snap_levels
@@ -36,7 +37,7 @@ def trace(image: Image, rules: StrokeRules | None = None) -> Outline:
         segments *= turn
     rows = iter(segments.tolist())
     outline = Outline(tuple(_contour([next(rows) for _ in range(len(c))]) for c in contours))
-    return without_overlaps(outline) if has_crossing(segments) else outline
+    return _uncrossed(outline) if has_crossing(segments) else outline
 
 
 def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
@@ -50,6 +51,14 @@ def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
         if len(sides) > 1:
             contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
     return contours
+
+
+def _uncrossed(outline: Outline) -> Outline:
+    """Without the slivers that are left where two edges crossed."""
+    # The union's tolerances are for font units, which are about a sixteenth of a pixel.
+    merged = without_overlaps(outline.transformed((16, 0, 0, 16, 0, 0)))
+    contours = merged.transformed((1 / 16, 0, 0, 1 / 16, 0, 0)).contours
+    return Outline(tuple(c for c in contours if abs(signed_area(points_of(c))) > SPECK_AREA / 4))
 
 
 def _contour(segments: list[list[complex]]) -> Contour:
