@@ -32,7 +32,7 @@ def fit(job: Job, gpu: bool, settings: dict[str, Any], embedded: bool) -> None:
                 failure_config=ray.train.FailureConfig(max_failures=_RESTARTS),
             ),
         )
-        ray.init(**settings, **({"num_cpus": workers} if embedded else {}))
+        ray.init(**settings, num_cpus=workers if embedded else None)
         try:
             trainer.fit()
         except ray.train.TrainingFailedError as error:

@@ -101,12 +101,12 @@ class Trainer(nn.Module):
         }
 
     def _pool(self, maps: Tensor) -> Tensor:
-        return maps.mean((2, 3)).unflatten(1, (self.network.config.experts, -1))
+        return maps.mean((2, 3)).reshape(len(maps), self.network.config.experts, -1)
 
 
 def _mean_of_others(rows: Tensor) -> Tensor:
     """For each glyph, the mean over the other glyphs of its font: it never sees its own answer."""
-    fonts = rows.unflatten(0, (-1, GLYPHS_PER_FONT))
+    fonts = rows.reshape(-1, GLYPHS_PER_FONT, *rows.shape[1:])
     return ((fonts.sum(1, keepdim=True) - fonts) / (GLYPHS_PER_FONT - 1)).flatten(0, 1)
 
 

@@ -67,5 +67,5 @@ def _orthogonalised(kernel: Tensor) -> Tensor:
     for _ in range(5):
         gram = x @ x.T
         x = torch.addmm(x, torch.addmm(gram, gram, gram, beta=b, alpha=c), x, beta=a)
-    scale: float = 0.2 * x.shape[1] ** 0.5
-    return (x.T if tall else x).reshape(kernel.shape) * scale
+    update: Tensor = (x.T if tall else x).reshape(kernel.shape) * (0.2 * x.shape[1] ** 0.5)
+    return update

@@ -22,7 +22,7 @@ _GRID = 16
 # How far likeness looks around a region's centre, in cells: at its strokes, and at their setting.
 _REACHES = (2.0, 4.0)
 # Regions are half the canvas wide, and start at these quarters.
-_REGIONS = tuple(product(range(3), repeat=2))
+_REGIONS = tuple(product(range(3), range(3)))
 
 
 class Keys(NamedTuple):
