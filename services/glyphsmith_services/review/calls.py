@@ -46,15 +46,14 @@ class _Page:
 
     def overview(self, _: _Request) -> Json:
         review, own, report = self._review, self._own, self._review.completion.report
-        chars = sorted(self._completed.reference_chars)
-        sample = [c for c in chars[:: len(chars) // _MEASURED + 1] if c.isalpha()] or chars[:1]
-        boxes = [self._completed.outline(char).bounds for char in sample]
+        chars = sorted(self._completed.chars)
+        boxes = [self._completed.outline(c).bounds for c in chars[:: len(chars) // _MEASURED + 1]]
         left_out = [f for f in report.failed if f.char not in review.failures]
         return {
             "family": own.family,
             "style": own.style,
             "output": review.assignment.output.name,
-            "top": max(box.top for box in boxes),
+            "top": max(own.upem / 2, *(box.top for box in boxes)),
             "bottom": min(0, *(box.bottom for box in boxes)),
             "upem": own.upem,
             "guides": [0, *(own.outline(char).bounds.top for char in "xH" if char in own.chars)],

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from glyphsmith.imaging.canvas import Script
-from glyphsmith.model.style import Style
+from glyphsmith.model.style import Arrays, Style
 
 _WEIGHT_STEP, _LIGHTEST, _HEAVIEST = 70, 100, 900
 _WIDTH_STEP = 0.06
@@ -21,14 +21,18 @@ def variants(style: Style, script: Script) -> Iterator[tuple[str, Style]]:
     own = style.description.scripts[script]
     source, frame = own.source, own.frame
 
-    def varied(**changes: object) -> Style:
+    # With the font's own parts at hand, every variant would be assembled in the same way.
+    traced = _without(style.arrays, "parts.")
+
+    def varied(arrays: Arrays = traced, **changes: object) -> Style:
         scripts = {script: own.model_copy(update=changes)}
-        return Style(style.description.model_copy(update={"scripts": scripts}), style.arrays)
+        return Style(style.description.model_copy(update={"scripts": scripts}), arrays)
 
     yield "Redrawn", style
-    untuned = {name: array for name, array in style.arrays.items() if not name.startswith("pen.")}
-    if len(untuned) < len(style.arrays):
-        yield "Untuned", Style(varied().description, untuned)
+    if len(traced) < len(style.arrays):
+        yield "Not assembled", varied()
+    if style.description.tuning_steps:
+        yield "Untuned", varied(_without(traced, "pen."))
     for label, step in (("Lighter", -_WEIGHT_STEP), ("Heavier", _WEIGHT_STEP)):
         weight = min(max(source.weight + step, _LIGHTEST), _HEAVIEST)
         if weight != source.weight:
@@ -41,3 +45,7 @@ def variants(style: Style, script: Script) -> Iterator[tuple[str, Style]]:
     if not script.is_square:
         for label, scale in (("Narrower", 1 - _WIDTH_STEP), ("Wider", 1 + _WIDTH_STEP)):
             yield label, varied(frame=replace(frame, scale_x=frame.scale_x * scale))
+
+
+def _without(arrays: Arrays, prefix: str) -> Arrays:
+    return {name: array for name, array in arrays.items() if not name.startswith(prefix)}
