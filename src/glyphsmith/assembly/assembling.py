@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 import pathops
+from fontTools.misc.transform import Identity
 
 from glyphsmith.assembly.choosing import Choice, best_parts, cheapest_cover
 from glyphsmith.assembly.labelling import label, pieces
@@ -16,13 +17,16 @@ from glyphsmith.assembly.shapes import Edge
 from glyphsmith.assembly.skeleton import skeleton_of
 from glyphsmith.assembly.slots import is_syllable
 from glyphsmith.fonts.overlap import path_of
+from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.outlines.outline import Outline
+from glyphsmith.structure.check import check_structure
 
 # Parts that share more ink than this many squares of a stroke's width have collided.
 COLLISION = 1.0
 # A part that costs this much for each slot halves the score.
 _DOUBTFUL_COST = 6.0
-BLEND = 0.5
+# For the structure check, which keeps a mislabelled part from changing the character.
+TOLERANCE = 5.5
 
 
 class Assembled(NamedTuple):
@@ -38,8 +42,7 @@ def assemble(library: Library, char: str) -> Assembled | None:
     """A syllable made wholly of the designer's parts, or None."""
     if not is_syllable(char) or not (skeleton := skeleton_of(char, "ko")):
         return None
-    kinships = library.kinships(char)
-    choices = best_parts(library, char, library.layout(skeleton.profiles, kinships), kinships)
+    choices = best_parts(library, char, skeleton)
     return _joined(library, cheapest_cover(choices, (1 << len(skeleton.profiles)) - 1), [])
 
 
@@ -49,17 +52,17 @@ def assemble_into(library: Library, char: str, traced: Outline, han_form: str) -
         return None
     if not (labels := label(Edge.of(traced), skeleton)):
         return None
-    kinships = library.kinships(char)
-    # The drawing and the layout err in different ways.
-    wanted = BLEND * labels.profiles + (1 - BLEND) * library.layout(skeleton.profiles, kinships)
-    choices = best_parts(library, char, wanted, kinships)
+    choices = best_parts(library, char, skeleton, labels.profiles)
     chosen, rest = [], []
     for group, piece in pieces(traced, labels).items():
         if cover := cheapest_cover(choices, group):
             chosen += cover
         else:
             rest.append(piece)
-    return _joined(library, chosen, rest)
+    if not (mixed := _joined(library, chosen, rest)):
+        return None
+    after, before = (rasterise(outline, Identity)[None] for outline in (mixed.outline, traced))
+    return mixed if check_structure(after, before, TOLERANCE)[0].passed else None
 
 
 def _joined(library: Library, chosen: list[Choice], traced: list[Outline]) -> Assembled | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from glyphsmith.assembly.library import Library
+from glyphsmith.assembly.skeleton import Skeleton
 from glyphsmith.assembly.slots import slots_in, slots_of
 from glyphsmith.outlines.outline import Affine
 from glyphsmith.outlines.plane import Floats
@@ -33,9 +34,17 @@ class Choice(NamedTuple):
     cost: float
 
 
-def best_parts(library: Library, char: str, wanted: Floats, kinships: Floats) -> list[Choice]:
-    """The best part for each group of slots that any part fits. `wanted` holds their profiles."""
-    names, found = slots_of(char), []
+def best_parts(
+    library: Library, char: str, skeleton: Skeleton, drawn: Floats | None = None
+) -> list[Choice]:
+    """The best part for each group of slots that any part fits. `drawn` is a drawing's profiles."""
+    names, kinships, found = slots_of(char), library.kinships(char), []
+    wanted = library.layout(skeleton.profiles, kinships)
+    if drawn is not None:
+        # The layout and the drawing err in different ways.
+        wanted = (wanted + drawn) / 2
+    # One name can stand for variant forms, such as 青 and 靑.
+    same_form = library.strokes == skeleton.stroke_counts
     for group in range(1, (1 << len(names)) - 1):
         slots = slots_in(group)
         if not len(parts := library.parts_named(tuple(names[slot] for slot in slots))):
@@ -55,6 +64,7 @@ def best_parts(library: Library, char: str, wanted: Floats, kinships: Floats) ->
             + DISTANCE_COST * np.abs(middles - middle).mean(1)
         )
         costs[misfits.max((1, 2)) > WORST_MISFIT] = np.inf
+        costs[~same_form[donors][:, slots].all(1)] = np.inf
         if np.isfinite(costs[best := np.argmin(costs)]):
             scale = 1 + stretch[best] * _credence(stretch[best] * np.sqrt(spread[best]))
             move = middle - middles[best]

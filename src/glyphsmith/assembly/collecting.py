@@ -66,7 +66,10 @@ def collect(glyphs: Iterable[tuple[str, Outline]], han_form: str) -> Library | N
     ]
     if not parts:
         return None
-    return Library.of([donor.char for donor in donors], np.nan_to_num(profiles), weights, parts)
+    strokes = np.array([donor.skeleton.stroke_counts for donor in donors])
+    return Library.of(
+        [donor.char for donor in donors], strokes, np.nan_to_num(profiles), weights, parts
+    )
 
 
 def _study(

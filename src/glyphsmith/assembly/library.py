@@ -22,8 +22,9 @@ _OPERATORS = ("moveTo", "lineTo", "qCurveTo", "curveTo", "closePath")
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    # For each donor glyph: its code point, and for each slot its profile and layout weights.
+    # For each donor glyph: its code point, then its slots' stroke counts, profiles and weights.
     codes: Indices
+    strokes: Indices
     profiles: Floats
     weights: Floats
     # For each part: its donor, its slots as bits, and where its commands and its points end.
@@ -34,7 +35,7 @@ class Library:
 
     @classmethod
     def of(
-        cls, chars: Sequence[str], profiles: Floats, weights: Floats,
+        cls, chars: Sequence[str], strokes: Indices, profiles: Floats, weights: Floats,
         parts: Sequence[tuple[int, int, Outline]],
     ) -> "Library":  # fmt: skip
         """`parts` holds (donor, slots as bits, outline)."""
@@ -46,6 +47,7 @@ class Library:
             rows.append((donor, group, len(commands), len(points)))
         return cls(
             np.array([ord(char) for char in chars], np.int64),
+            strokes,
             profiles,
             weights,
             np.array(rows, np.int64).reshape(-1, 4),

@@ -13,7 +13,7 @@ import uharfbuzz as hb
 
 from glyphsmith.assembly.jamo import jamo_of_strokes
 from glyphsmith.assembly.shapes import Edge, box_of_profile, boxes_of
-from glyphsmith.assembly.slots import ACROSS, halves_of, is_syllable, slots_of
+from glyphsmith.assembly.slots import ACROSS, MOST_SLOTS, halves_of, is_syllable, slots_of
 from glyphsmith.fonts.contours import drawn
 from glyphsmith.imaging.canvas import Frame, Script
 from glyphsmith.outlines.outline import Outline
@@ -31,6 +31,10 @@ class Skeleton(NamedTuple):
     slots: Indices
     # For each slot.
     profiles: Floats
+
+    @property
+    def stroke_counts(self) -> Indices:
+        return np.bincount(self.slots, minlength=MOST_SLOTS)
 
     @property
     def boxes(self) -> Floats:
