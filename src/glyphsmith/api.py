@@ -30,6 +30,7 @@ def complete(
     proof: StrPath | None = None,
     tune: Tune = "auto",
     model: StrPath | None = None,
+    source: StrPath | None = None,
     server: str | None = None,
     face: int | None = None,
     instance: str | None = None,
@@ -46,19 +47,21 @@ def complete(
     and then nothing is written.
     """
     from glyphsmith.completion.options import Options
+    from glyphsmith.completion.original import Original
     from glyphsmith.completion.outputs import check_outputs, write_outputs
-    from glyphsmith.completion.sources import Source
     from glyphsmith.fonts.permissions import Permissions
 
-    source = Source(Path(font), face, instance, None if symbol_map is None else Path(symbol_map))
-    data = source.read(Path(output))
+    original = Original(
+        Path(font), face, instance, None if symbol_map is None else Path(symbol_map)
+    )
+    data = original.read(Path(output))
     options = Options.of(
         selection=select(chars, chars_file, charset, lang),
         tune=tune,
         permissions=Permissions(may_modify, trust_letters, replace_placeholders),
         family=family,
     )
-    if source.is_ufo:
+    if original.is_ufo:
         from glyphsmith.fonts.ufo import check_destination, write_ufo
 
         if server or family:
@@ -67,17 +70,20 @@ def complete(
             )
         check_destination(Path(output))
     outputs = [Path(path) for path in (output, report, proof) if path is not None]
-    check_outputs(outputs, [Path(font), *as_paths(chars_file), *as_paths(symbol_map or ())])
-    if server and model:
-        raise InputError("a server uses its own model; leave out the model or the server")
+    check_outputs(
+        outputs,
+        [Path(font), *as_paths(chars_file), *as_paths(symbol_map or ()), *as_paths(source or ())],
+    )
+    if server and (model or source):
+        raise InputError("a server uses its own model and source faces; leave them out")
     if server:
         result, summary, page = _complete_remotely(data, options, server, bool(proof), progress)
     else:
-        done, page = complete_here(data, options, model, bool(proof), progress)
+        done, page = complete_here(data, options, model, bool(proof), progress, source)
         result, summary = done.font, done.report
-        if source.is_ufo:
-            write_ufo(source.path, done.additions[0], Path(output))
-    contents = {} if source.is_ufo else {Path(output): result}
+        if original.is_ufo:
+            write_ufo(original.path, done.additions[0], Path(output))
+    contents = {} if original.is_ufo else {Path(output): result}
     if report:
         contents[Path(report)] = summary.model_dump_json(indent=1).encode() + b"\n"
     if proof:
@@ -96,10 +102,10 @@ def coverage(
 ) -> "Coverage":
     """Which of the requested characters `font` has, and which `complete` would add."""
     from glyphsmith.completion.coverage import measure_coverage
-    from glyphsmith.completion.sources import Source
+    from glyphsmith.completion.original import Original
     from glyphsmith.fonts.container import open_font
 
-    data = Source(Path(font)).read()
+    data = Original(Path(font)).read()
     return measure_coverage(open_font(data), select(chars, chars_file, charset, lang))
 
 
@@ -114,14 +120,27 @@ def select(
 
 
 def complete_here(
-    data: bytes, options: "Options", model: StrPath | None, proof: bool, progress: Progress
+    data: bytes,
+    options: "Options",
+    model: StrPath | None,
+    proof: bool,
+    progress: Progress,
+    source: StrPath | None = None,
 ) -> tuple["Completion", str]:
+    from glyphsmith.completion.original import Original
     from glyphsmith.completion.pipeline import complete_font
     from glyphsmith.completion.proof import render_proof
+    from glyphsmith.fonts.container import open_font
     from glyphsmith.model.engine import LocalEngine, bundled_engine
 
-    engine = LocalEngine(str(model)) if model else bundled_engine()
-    if model:
+    engine = bundled_engine()
+    if source:
+        try:
+            open_font(Original(Path(source)).read())
+        except InputError as error:
+            raise InputError(f"the source face cannot be used: {error}") from error
+    if model or source:
+        engine = LocalEngine(str(model) if model else None, source=str(source) if source else None)
         engine.load()
     done = complete_font(data, options, engine, progress)
     return done, render_proof(done) if proof else ""

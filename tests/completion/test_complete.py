@@ -9,7 +9,7 @@ import glyphsmith as library
 from glyphsmith.fonts.container import open_font
 from glyphsmith.fonts.verification import sanitizer_errors
 from glyphsmith.outlines.outline import Outline
-from tests.support.fonts import LATIN_1, build_font, noto, wrapped
+from tests.support.fonts import LATIN_1, box, build_font, noto, wrapped
 from tests.support.models import SYLLABLES, glyphsmith
 
 
@@ -63,6 +63,16 @@ def test_a_blank_glyph_counts_as_missing(tmp_path):
     assert (found.present, found.missing, found.blank) == (("가",), ("똠",), ("똠",))
     library.complete(font, out := tmp_path / "out.otf", chars="똠", tune="off")
     assert library.coverage(out, chars="똠가").missing == ()
+
+
+def test_a_source_face_of_ones_own_replaces_noto(western, tmp_path):
+    own = open_font(noto("sans", LATIN_1)).faces[0]
+    glyphs = {char: own.outline(char) for char in "abdehknoprs"} | {"ζ": box(100, 0, 400, 300)}
+    (source := tmp_path / "source.woff2").write_bytes(wrapped(build_font(glyphs), "woff2"))
+    out = tmp_path / "out.ttf"
+    report = library.complete(western, out, chars="ζξ", source=source, tune="off")
+    assert [entry.char for entry in report.failed] == ["ξ"]
+    assert open_font(out.read_bytes()).faces[0].outline("ζ").bounds.top < 400
 
 
 def test_coverage_names_the_scripts_that_it_would_fill_out(western):

@@ -10,7 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 import pytest
 import ufoLib2
 
-from glyphsmith.completion.sources import Source
+from glyphsmith.completion.original import Original
 from glyphsmith.errors import InputError
 from glyphsmith.glyph import Method
 from glyphsmith_services.review.session import open_review
@@ -86,7 +86,7 @@ def test_a_letter_is_saved_though_the_base_that_it_kerns_like_was_rejected(tmp_p
 
 def test_a_ufo_comes_out_as_a_ufo(tmp_path):
     ufo_from(noto("sans", ACCENTED)).save(source := tmp_path / "in.ufo")
-    job = replace(assignment(tmp_path, b"", "čř", "out.ufo"), source=Source(source))
+    job = replace(assignment(tmp_path, b"", "čř", "out.ufo"), source=Original(source))
     with open_review(job) as review:
         review.reject("č")
         review.save()

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.completion.options import Options
-from glyphsmith.completion.sources import Source
+from glyphsmith.completion.original import Original
 from glyphsmith_services.review.calls import offer_review
 from glyphsmith_services.review.loopback import LoopbackServer
 from glyphsmith_services.review.session import Assignment
@@ -14,7 +14,7 @@ from glyphsmith_services.review.session import Assignment
 def assignment(folder, font, chars, output="out.ttf"):
     (path := folder / "in.ttf").write_bytes(font)
     return Assignment(
-        Source(path), folder / output, Options(selection=Selection(chars), tune="off")
+        Original(path), folder / output, Options(selection=Selection(chars), tune="off")
     )
 
 

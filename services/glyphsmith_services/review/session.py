@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal
 
 from glyphsmith.completion.options import Options
+from glyphsmith.completion.original import Original
 from glyphsmith.completion.outputs import check_outputs, write_outputs
 from glyphsmith.completion.pipeline import Completion, complete_font
-from glyphsmith.completion.sources import Source
 from glyphsmith.engine import Progress, no_progress
 from glyphsmith.errors import InputError
 from glyphsmith.fonts.container import FontFile, open_font
@@ -29,7 +29,7 @@ Status = Literal["open", "accepted", "rejected"]
 
 @dataclass(frozen=True)
 class Assignment:
-    source: Source
+    source: Original
     output: Path
     options: Options
     model: str | None = None

@@ -29,6 +29,9 @@ def complete(
     proof: Annotated[Path | None, typer.Option(help="An HTML page of the new glyphs.")] = None,
     tune: options.Tuning = "auto",
     model: options.Model = None,
+    source: Annotated[
+        Path | None, typer.Option(help="An upright font to draw from, in place of Noto.")
+    ] = None,
     server: Annotated[
         str | None, typer.Option(metavar="HOST:PORT", help="Let a Glyphsmith service do it.")
     ] = None,
@@ -56,6 +59,7 @@ def complete(
             proof=proof,
             tune=options.parse_tune(tune),
             model=model,
+            source=source,
             server=server,
             face=face,
             instance=instance,

@@ -35,7 +35,7 @@ def review(
     Decisions are kept in OUTPUT.review, and the same command takes them up again.
     """
     from glyphsmith.completion.options import Options
-    from glyphsmith.completion.sources import Source
+    from glyphsmith.completion.original import Original
     from glyphsmith.fonts.permissions import Permissions
     from glyphsmith_services.review.calls import offer_review
     from glyphsmith_services.review.loopback import LoopbackServer
@@ -48,7 +48,9 @@ def review(
         family=family,
     )
     inputs = tuple(filter(None, [*(chars_file or ()), symbol_map]))
-    assignment = Assignment(Source(font, face, instance, symbol_map), output, wanted, model, inputs)
+    assignment = Assignment(
+        Original(font, face, instance, symbol_map), output, wanted, model, inputs
+    )
     with LoopbackServer(port) as server, ExitStack() as stack:
         with progress_bar() as progress:
             sitting = stack.enter_context(open_review(assignment, progress))

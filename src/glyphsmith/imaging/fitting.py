@@ -29,11 +29,15 @@ class Fit:
     plain_overlap: float
 
 
-def fit_source(font: Rasteriser, script: Script, chars: Sequence[str], han_form: str) -> Fit:
+def fit_source(
+    font: Rasteriser, script: Script, chars: Sequence[str], han_form: str, file: str | None = None
+) -> Fit:
     """`chars` are drawn by both the font and the source faces. A dozen or two are enough."""
     slant = _measure_slant(font, script, chars)
     italics = (False, True) if slant > _ITALIC_FROM and script is Script.LOWER else (False,)
     capitals = script is Script.LOWER and _lacks_ascenders(font)
+    if file:
+        return _fit(font, Source(script, capitals=capitals, file=file), chars, slant)
     fits = [
         _fit(font, Source(script, serif, italic, 400, han_form, capitals), chars, slant)
         for serif in (False, True)

@@ -1,12 +1,14 @@
 """The source faces: Noto Sans and Serif, which say what a character is before it gets a style."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 
 from glyphsmith.errors import ModelError
+from glyphsmith.fonts.container import open_font
 from glyphsmith.imaging.canvas import Frame, Images, Script
 from glyphsmith.imaging.rasteriser import Rasteriser
 from glyphsmith.outlines.outline import Bounds
@@ -32,6 +34,8 @@ class Source:
     han_form: str = "zh-Hans"
     # All-caps and small-caps fonts take their lower case from the capitals.
     capitals: bool = False
+    # The path of a face of the user's own, which then replaces Noto.
+    file: str | None = None
 
     def draws(self, char: str) -> bool:
         return self._choose(char) is not None
@@ -61,11 +65,18 @@ class Source:
     def _choose(self, char: str) -> tuple[Rasteriser, float, str] | None:
         """The first face that has the character, its emboldening, and the character to show."""
         shown = char.upper() if self.capitals and len(char.upper()) == 1 else char
-        for package, name, index, variable in self._files():
-            rasteriser = _open(package, name, index, self.weight if variable else None)
+        for rasteriser, variable in self._faces():
             if rasteriser.draws(shown):
                 return rasteriser, 0 if variable else (self.weight - 400) * _STEM_PER_WEIGHT, shown
         return None
+
+    def _faces(self) -> Iterator[tuple[Rasteriser, bool]]:
+        """Each face, and whether it is already at this source's weight."""
+        if self.file:
+            yield _open_own(self.file, Path(self.file).stat().st_mtime_ns), False
+            return
+        for package, name, index, variable in self._files():
+            yield _open(package, name, index, self.weight if variable else None), variable
 
     def _files(self) -> list[tuple[str, str, int, bool]]:
         family = "Serif" if self.serif else "Sans"
@@ -89,3 +100,8 @@ def _open(package: str, name: str, index: int, weight: int | None) -> Rasteriser
     if weight is not None:
         rasteriser.vary({"wght": weight})
     return rasteriser
+
+
+@lru_cache(maxsize=2)
+def _open_own(path: str, modified: int) -> Rasteriser:
+    return Rasteriser(open_font(Path(path).read_bytes()).faces[0].sfnt)

@@ -19,10 +19,16 @@ if TYPE_CHECKING:
 
 
 class LocalEngine:
-    """`model` is a bundle's folder or URI, or None for the bundled one. Threads may share it."""
+    """Threads may share it.
 
-    def __init__(self, model: str | None = None, device: str = "cpu") -> None:
-        self._model, self._device = model, device
+    `model` is a bundle's folder or URI, or None for the bundled one. `source` is the path of an
+    upright face to draw from in place of Noto.
+    """
+
+    def __init__(
+        self, model: str | None = None, device: str = "cpu", source: str | None = None
+    ) -> None:
+        self._model, self._device, self._source = model, device, source
         self._drawers: WeakKeyDictionary[Style, Drawer] = WeakKeyDictionary()
         self._lock = threading.Lock()
 
@@ -40,7 +46,9 @@ class LocalEngine:
 
         # Threads of its own, so that a minute of tuning does not queue ahead of drawing.
         with Threads() as threads:
-            return learn_style(self._network, self.model_version, request, threads, progress)
+            return learn_style(
+                self._network, self.model_version, self._source, request, threads, progress
+            )
 
     def self_tests(self, style: "Style") -> Sequence[SelfTest]:
         return style.description.self_tests

@@ -13,6 +13,7 @@ from glyphsmith.fonts.container import open_font
 from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.imaging.registration import overlap, warp
+from glyphsmith.imaging.sources import Source
 from glyphsmith.model.borrowing import borrow, teachers
 from glyphsmith.model.network import Layout, MXFont, StyleCode
 from glyphsmith.model.pen import Pen
@@ -36,15 +37,21 @@ _INK_FROM_STEPS = 50
 
 
 def learn_style(
-    network: MXFont, version: str, request: StyleRequest, threads: Threads, progress: Progress
+    network: MXFont,
+    version: str,
+    source: str | None,
+    request: StyleRequest,
+    threads: Threads,
+    progress: Progress,
 ) -> Style:
+    """`source` is the path of a source face to use in place of Noto."""
     faces = open_font(request.font).faces
     if not 0 <= request.face < len(faces):
         raise FontError(f"the font has {len(faces)} face(s), so there is no face {request.face}")
     face = faces[request.face]
     asked = [script for char in request.chars if (script := script_of(char))]
     scripts = [script for script in Script if script in asked or not request.chars]
-    taught = _find_teachers(face, scripts, request, threads, progress)
+    taught = _find_teachers(face, scripts, source, request, threads, progress)
     studied = {references.script: references for references in taught.values()}
     steps = _steps(request, studied.values(), len(asked))
 
@@ -92,7 +99,12 @@ def learn_style(
 
 
 def _find_teachers(
-    face: Face, scripts: list[Script], request: StyleRequest, threads: Threads, progress: Progress
+    face: Face,
+    scripts: list[Script],
+    source: str | None,
+    request: StyleRequest,
+    threads: Threads,
+    progress: Progress,
 ) -> dict[Script, References]:
     """For each script, the references that show its style."""
     letters, form = letters_by_script(face), han_form(request.languages, face.chars)
@@ -105,12 +117,14 @@ def _find_teachers(
             teachers(script, letters), key=lambda s: len(letters[s]) < _FEWEST_REFERENCES
         ):
             if teacher not in gathered:
-                gathered[teacher] = gather(face, teacher, letters[teacher][:most], form, threads)
+                plain = Source(teacher, han_form=form, file=source)
+                gathered[teacher] = gather(face, plain, letters[teacher][:most], threads)
             if references := gathered[teacher]:
                 taught[script] = references
                 break
         else:
-            raise FontError("the font has no usable glyphs to learn a style from")
+            shared = " in common with the source face" if source else ""
+            raise FontError(f"the font has no usable glyphs{shared} to learn a style from")
     progress("studying", len(scripts), len(scripts))
     return taught
 

@@ -43,16 +43,14 @@ def letters_by_script(face: Face) -> dict[Script, list[str]]:
     return dict(found)
 
 
-def gather(
-    face: Face, script: Script, chars: list[str], han_form: str, threads: Threads
-) -> References | None:
+def gather(face: Face, plain: Source, chars: list[str], threads: Threads) -> References | None:
     """None if none of `chars` looks like its character."""
-    font, plain = Rasteriser(face.sfnt, face.index), Source(script, han_form=han_form)
+    font, script = Rasteriser(face.sfnt, face.index), plain.script
     chars = [char for char in chars if plain.draws(char) and font.draws(char)]
     if not chars:
         return None
     probes = [char for char in chars if char.isalpha()][:_PROBES] or chars
-    fit = threads.submit(fit_source, font, script, probes, han_form).result()
+    fit = threads.submit(fit_source, font, script, probes, plain.han_form, plain.file).result()
     chars = [char for char in chars if fit.source.draws(char)]
 
     def study(piece: list[str]) -> Lesson:

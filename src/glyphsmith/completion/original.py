@@ -19,7 +19,7 @@ _CONTAINERS = {
 
 
 @dataclass(frozen=True)
-class Source:
+class Original:
     path: Path
     face: int | None = None
     instance: str | None = None
