@@ -43,7 +43,7 @@ export function lineup(font, sorts, look, char, first) {
     svg("path", { class: "first", d: first?.path ?? "", transform }),
     svg("path", { class: "nodes", d: dots, transform }),
   ];
-  const seen = 2.6 * Math.max(advance, 0.6 * font.upem);
+  const seen = 3.2 * Math.max(advance, 0.5 * font.upem);
   return picture(font, x + (advance - seen) / 2, seen, {}, body, ...guides, ...paths, ...over);
 }
 
