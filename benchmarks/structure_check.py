@@ -18,19 +18,19 @@ import sys
 import time
 import unicodedata
 from collections import defaultdict
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 
 import numpy as np
 import torch
+from fontTools.misc.transform import Identity
 from scipy.ndimage import binary_dilation, binary_fill_holes, distance_transform_edt, label
 
+from glyphsmith.assembly.skeleton import source_strokes
 from glyphsmith.charsets.catalog import charset
 from glyphsmith.charsets.components import decompositions
 from glyphsmith.charsets.han_forms import han_form
 from glyphsmith.fonts.container import open_font
-from glyphsmith.imaging.canvas import Frame, Script, script_of
+from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.imaging.fitting import fit_source
 from glyphsmith.imaging.rasteriser import Rasteriser, rasterise
 from glyphsmith.imaging.registration import register, warp
@@ -49,20 +49,11 @@ def warped(images, moving, fixed):
     return warp(images, register(moving, fixed).expand(len(images), -1, -1, -1))[:, 0].numpy()
 
 
-@cache
-def hairline_faces():
-    """Noto Sans CJK's thinnest master, which draws most strokes as contours of their own."""
-    data = files("manimgx_fonts_cjk").joinpath("NotoSansCJK-VF.otf.ttc").read_bytes()
-    return dict(zip(("ja", "ko", "zh-Hans", "zh-Hant"), open_font(data).faces, strict=False))
-
-
 def stroke_of(image, char, form, rng):
     """The pixels of one stroke of `image`, without those of strokes that cross it; or None."""
-    face = hairline_faces()[form]
-    place = tuple(Frame().to_canvas(script_of(char), face.upem, face.advance(char)))
-    outline = face.outline(char)
-    whole = rasterise(outline, place)
-    parts = [rasterise(Outline((contour,)), place) for contour in outline.contours]
+    outline = source_strokes(char, form)
+    whole = rasterise(outline, Identity)
+    parts = [rasterise(Outline((contour,)), Identity) for contour in outline.contours]
     # A box is drawn as two contours, neither of which is a stroke.
     strokes = [part for part in parts if 20 < part.sum() < min(330, 0.7 * whole.sum())]
     strokes = [part for part in strokes if np.minimum(part, whole).sum() > 0.9 * part.sum()]

@@ -69,7 +69,7 @@ def best_parts(
             scale = 1 + stretch[best] * _credence(stretch[best] * np.sqrt(spread[best]))
             move = middle - middles[best]
             shift = middles[best] * (1 - scale) + move * _credence(move)
-            xx, yy, dx, dy = *scale.tolist(), *shift.tolist()
+            (xx, yy), (dx, dy) = scale.tolist(), shift.tolist()
             found.append(
                 Choice(int(parts[best]), group, (xx, 0, 0, yy, dx, dy), float(costs[best]))
             )

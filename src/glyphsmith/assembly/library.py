@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from glyphsmith.assembly.layout import kinship, traits_of
 from glyphsmith.assembly.slots import MOST_SLOTS, slots_in, slots_of
-from glyphsmith.outlines.outline import Outline
+from glyphsmith.outlines.outline import Outline, Point
 from glyphsmith.outlines.plane import Floats, Indices
 
 _OPERATORS = ("moveTo", "lineTo", "qCurveTo", "curveTo", "closePath")
@@ -39,7 +39,8 @@ class Library:
         parts: Sequence[tuple[int, int, Outline]],
     ) -> "Library":  # fmt: skip
         """`parts` holds (donor, slots as bits, outline)."""
-        rows, commands, points = [], [], []
+        rows, commands = [], []
+        points: list[Point] = []
         for donor, group, outline in parts:
             for operator, arguments in (c for contour in outline.contours for c in contour):
                 commands.append((_OPERATORS.index(operator), len(arguments)))

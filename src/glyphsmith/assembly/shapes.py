@@ -96,7 +96,8 @@ def boxes_of(points: Floats, groups: Indices, count: int) -> Floats:
     boxes = np.full((4, count), np.inf)
     for edge, values in enumerate((*points.T, *-points.T)):
         np.minimum.at(boxes[edge], groups, values)
-    return boxes.T * np.array([1, 1, -1, -1])
+    boxes[2:] *= -1
+    return boxes.T
 
 
 def box_of_profile(profiles: Floats) -> Floats:

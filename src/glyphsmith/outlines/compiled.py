@@ -6,24 +6,23 @@ the `__pycache__` folders.
 """
 
 from collections.abc import Callable
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numba
 import numba.extending
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A compiled function that Python calls. It releases the interpreter lock."""
-    compiler = numba.njit(cache=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True)
-    return cast(Callable[Arguments, Result], compiler(function))
+    return cast(
+        Callable[Arguments, Result], numba.njit(function, cache=True, nogil=True, **_OPTIONS)
+    )
 
 
 def subroutine(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
     """A function for kernels to call. It cannot allocate arrays, and so counts no references."""
-    compiler = numba.extending.register_jitable(
-        error_model="numpy", no_cfunc_wrapper=True, _nrt=False
-    )
-    return cast(Callable[Arguments, Result], compiler(function))
+    return numba.extending.register_jitable(_nrt=False, **_OPTIONS)(function)

@@ -30,7 +30,7 @@ def find_edges(image: Image, speck_area: float) -> tuple[Points, Indices]:
     generator = SerialContourGenerator(
         *_grid(*darkened.shape),
         darkened,
-        None,
+        np.zeros(darkened.shape, np.bool_),
         corner_mask=False,
         quad_as_tri=False,
         line_type=LineType.ChunkCombinedOffset,

@@ -34,9 +34,9 @@ def widened(mask: Mask) -> Mask:
 
 
 def stroke_width(ink: Mask) -> float:
-    """Twice the area over the perimeter."""
+    """Twice the area over the perimeter, which steps from pixel to pixel overstate."""
     edge = np.count_nonzero(ink[1:] != ink[:-1]) + np.count_nonzero(ink[:, 1:] != ink[:, :-1])
-    return float(2.3 * np.count_nonzero(ink) / max(edge, 1))
+    return 2.3 * int(np.count_nonzero(ink)) / max(int(edge), 1)
 
 
 def densest(stray: Mask) -> float:
