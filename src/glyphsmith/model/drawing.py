@@ -1,13 +1,11 @@
 """From a style to finished glyphs: assemble or draw, check, redraw, outline, and space."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
 
 import numpy as np
 import torch
 from fontTools.misc.transform import Identity
 from torch import Tensor
-from torch.nn import functional
 
 from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
 from glyphsmith.assembly.library import Library
@@ -15,6 +13,7 @@ from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.imaging.canvas import SIZE, Images, script_of
 from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
+from glyphsmith.model.attempts import Attempt, is_crisp, judged
 from glyphsmith.model.network import MXFont, StyleCode
 from glyphsmith.model.pen import Pen
 from glyphsmith.model.placing import place
@@ -22,23 +21,12 @@ from glyphsmith.model.recall import Memory, Recall, Recollection, without_ink
 from glyphsmith.model.style import ScriptStyle, Style
 from glyphsmith.model.threads import Threads
 from glyphsmith.outlines.tracing import trace
-from glyphsmith.structure.check import Verdict, check_structure
-from glyphsmith.structure.strays import widened
 
 # Kernels are chosen by batch size, so batches have fixed sizes, padded if need be, and a glyph has
 # the same bits whatever it is drawn with. Redrawing goes one glyph at a time.
 RECALLED_AT_ONCE, _BATCH = 16, 4
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
-_GENTLE_BLUR = 2.5
-# As a share of a 16-pixel square.
-_WORST_SMUDGE = 0.07
-
-
-class _Attempt(NamedTuple):
-    image: Images
-    verdict: Verdict
-    # How much of the font's style it keeps.
-    faithfulness: float
+_GENTLE_BLURS = (2.5, 7.0)
 
 
 class Drawer:
@@ -103,27 +91,28 @@ class Drawer:
         drawn = self._pen(warped, recalled.hint(warped), context, style).sigmoid()
         crushed, ink = crushes(recalled.flow, warped), recalled.full_size_ink()
 
-        def attempts(i: int) -> Iterator[_Attempt]:
+        def attempts(i: int) -> Iterator[Attempt]:
             """Ever more cautious."""
             row, blank = slice(i, i + 1), torch.zeros_like(warped[:1])
-            if recalled.trust[i].all() and _is_crisp(ink[row]):
-                yield _judged(drawn[row], ink[row], own, 1)
+            if recalled.trust[i].all() and is_crisp(ink[row]):
+                yield judged(drawn[row], ink[row], own, 1)
             if not crushed[i]:
-                yield _judged(drawn[row], warped[row], own, 1)
+                yield judged(drawn[row], warped[row], own, 1)
             if not crushed[i] and recalled.trust[i].any():
                 redrawn = self._pen(warped[row], blank, context[row], style).sigmoid()
-                yield _judged(redrawn, warped[row], own, 0.85)
-            gentle = warp(sources[row], blur(recalled.flow[row], _GENTLE_BLUR))
-            for pen, faithfulness in ((self._pen, 0.7), (self._untuned, 0.55)):
-                redrawn = pen(gentle, blank, context[row], style).sigmoid()
-                yield _judged(redrawn, gentle, own, faithfulness)
-            yield _judged(sources[row], sources[row], own, 0.35)
+                yield judged(redrawn, warped[row], own, 0.85)
+            for pen, faithfulness in ((self._pen, 0.7), (self._untuned, 0.5)):
+                for smoothing in _GENTLE_BLURS:
+                    gentle = warp(sources[row], blur(recalled.flow[row], smoothing))
+                    redrawn = pen(gentle, blank, context[row], style).sigmoid()
+                    yield judged(redrawn, gentle, own, faithfulness)
+            yield judged(sources[row], sources[row], own, 0.35)
 
         for i, char in enumerate(chars):
             yield self._finish(char, sources[i, 0].numpy(), attempts(i), own)
 
     def _finish(
-        self, char: str, source: Images, attempts: Iterator[_Attempt], own: ScriptStyle
+        self, char: str, source: Images, attempts: Iterator[Attempt], own: ScriptStyle
     ) -> NewGlyph | Failure:
         if max(source[[0, -1]].max(), source[:, [0, -1]].max()) > 0.5:
             return Failure(char, "it is too large for the model to draw")
@@ -145,27 +134,3 @@ class Drawer:
         image, source = rasterise(made.outline, Identity), own.source.render(char)
         outline, advance = place(char, made.outline, image, source, own, self._description)
         return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence * made.score)
-
-
-def _judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: float) -> _Attempt:
-    images = drawn[:, 0].contiguous().numpy()
-    (verdict,) = check_structure(images, expected[:, 0].contiguous().numpy(), own.tolerance)
-    smudge = _smudge(drawn)
-    if smudge > _WORST_SMUDGE:
-        verdict = Verdict(False, 0, "it is smudged")
-    return _Attempt(images[0], verdict, faithfulness * (1 - smudge / _WORST_SMUDGE / 3))
-
-
-def _smudge(drawn: Tensor) -> float:
-    """The pen's worst doubt: grey that is no edge, which would be traced as a ragged blot."""
-    image = drawn[0, 0].numpy()
-    ink, paper = image > 0.7, image < 0.3
-    edge = widened(ink) & widened(paper)
-    unsure = torch.from_numpy(~(ink | paper | edge))[None].float()
-    return float(functional.avg_pool2d(functional.avg_pool2d(unsure, 4), 4, 1).max())
-
-
-def _is_crisp(ink: Tensor) -> bool:
-    """Whether the references agree on every stroke, so that their ink can vouch for a drawing."""
-    sure, possible = ((ink[:, 0] > level).float().numpy() for level in (0.65, 0.35))
-    return check_structure(sure, possible)[0].passed

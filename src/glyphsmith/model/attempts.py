@@ -1,0 +1,46 @@
+"""One try at drawing a glyph, and whether it may be believed."""
+
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from glyphsmith.imaging.canvas import Images
+from glyphsmith.model.style import ScriptStyle
+from glyphsmith.structure.check import Verdict, check_structure
+from glyphsmith.structure.strays import widened
+
+# As a share of a 16-pixel square.
+_WORST_SMUDGE = 0.07
+
+
+class Attempt(NamedTuple):
+    image: Images
+    verdict: Verdict
+    # How much of the font's style it keeps.
+    faithfulness: float
+
+
+def judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: float) -> Attempt:
+    images = drawn[:, 0].contiguous().numpy()
+    (verdict,) = check_structure(images, expected[:, 0].contiguous().numpy(), own.tolerance)
+    smudge = _smudge(drawn)
+    if smudge > _WORST_SMUDGE:
+        verdict = Verdict(False, 0, "it is smudged")
+    return Attempt(images[0], verdict, faithfulness * (1 - smudge / _WORST_SMUDGE / 3))
+
+
+def _smudge(drawn: Tensor) -> float:
+    """The pen's worst doubt: grey that is no edge, which would be traced as a ragged blot."""
+    image = drawn[0, 0].numpy()
+    ink, paper = image > 0.7, image < 0.3
+    edge = widened(ink) & widened(paper)
+    unsure = torch.from_numpy(~(ink | paper | edge))[None].float()
+    return float(functional.avg_pool2d(functional.avg_pool2d(unsure, 4), 4, 1).max())
+
+
+def is_crisp(ink: Tensor) -> bool:
+    """Whether the references agree on every stroke, so that their ink can vouch for a drawing."""
+    sure, possible = ((ink[:, 0] > level).float().numpy() for level in (0.65, 0.35))
+    return check_structure(sure, possible)[0].passed
