@@ -166,6 +166,19 @@ def test_tuning_stalls_nobody_is_bounded_and_stops_when_cancelled(client, style,
     assert wait_for(tunes, "room to tune")
 
 
+def test_a_flood_is_refused_and_leaves_room_once_cancelled(service, channel, client, style):
+    request = GenerateGlyphsRequest(style_id=style.id, chars="д" * 60_000)
+    generate = GeneratorStub(channel).GenerateGlyphs
+    with ExitStack() as calls:
+        flood = [generate(request, None, service.metadata) for _ in range(60)]
+        for call in flood:
+            calls.callback(call.cancel)
+        wait_for(lambda: sum(call.done() for call in flood) >= 12, "the refusals")
+        assert {call.code() for call in flood if call.done()} == {StatusCode.RESOURCE_EXHAUSTED}
+        assert client.model_version
+    assert len(list(client.generate(style, DRAWN))) == 2
+
+
 @pytest.mark.parametrize(
     ("source", "code"),
     [

@@ -17,8 +17,8 @@ def build(arguments: dict[str, Any]) -> serve.Application:
         "num_cpus": settings.replica_cpus,
         "num_gpus": 0 if settings.device == "cpu" else settings.replica_gpus,
     }
-    # Calls are refused at the Gateway. The limits behind it are no lower, so that a stream that
-    # has begun is not turned away half-way.
+    # Calls are refused at the proxy or the Gateway. The limits behind are no lower, so that a
+    # stream that has begun is not turned away half-way.
     coordinator = _deployment(Coordinator, ongoing=1000).bind()
     encoder = _deployment(Encoder, ongoing=64, target=2, resources=for_models).bind(coordinator)
     generator = _deployment(Generator, ongoing=64, target=8, resources=for_models)

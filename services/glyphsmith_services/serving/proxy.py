@@ -1,4 +1,4 @@
-"""What runs inside Serve's gRPC proxy: tokens, metrics, the call log, health and reflection.
+"""Inside Serve's gRPC proxy: tokens, admission, metrics, the call log, health and reflection.
 
 Serve has no interceptors. It does call `add_services` with its server, which has a factory for the
 handler of each method that is added afterwards, so that factory is wrapped. This leans on the
@@ -8,6 +8,7 @@ internals of the pinned Ray.
 import asyncio
 import hmac
 import time
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -29,7 +30,7 @@ _tasks: list[asyncio.Task[Any]] = []
 
 
 def add_services(servicer: Any, server: Any) -> None:
-    guard = Guard(Settings.load().tokens, server.service_handler_factory)
+    guard = Guard(Settings.load(), server.service_handler_factory)
     server.service_handler_factory = guard.handler
     fonts_pb2_grpc.add_FontsServicer_to_server(servicer, server)
     style_encoder_pb2_grpc.add_StyleEncoderServicer_to_server(servicer, server)
@@ -50,8 +51,10 @@ def add_services(servicer: Any, server: Any) -> None:
 
 
 class Guard:
-    def __init__(self, tokens: list[str], make_handler: Callable[..., Any]) -> None:
-        self._tokens = [token.encode() for token in tokens]
+    def __init__(self, settings: Settings, make_handler: Callable[..., Any]) -> None:
+        self._tokens = [token.encode() for token in settings.tokens]
+        self._places = settings.calls_per_method
+        self._open: Counter[str] = Counter()
         self._make_handler = make_handler
         self._calls = metrics.Counter("glyphsmith_calls", "Calls that ended", ("method", "code"))  # type: ignore[arg-type]
         self._seconds = metrics.Histogram(
@@ -69,7 +72,7 @@ class Guard:
     def streaming(self, method: str, inner: Any) -> Any:
         async def handle(request: Any, context: Any) -> AsyncIterator[Any]:
             with self._recorded(method, request, context):
-                if self._admits(context):
+                if self._admits(method, context):
                     async for response in inner(request, context):
                         yield response
 
@@ -78,29 +81,38 @@ class Guard:
     def _unary(self, method: str, inner: Any) -> Any:
         async def handle(request: Any, context: Any) -> Any:
             with self._recorded(method, request, context):
-                return await inner(request, context) if self._admits(context) else b""
+                return await inner(request, context) if self._admits(method, context) else b""
 
         return handle
 
-    def _admits(self, context: Any) -> bool:
+    def _admits(self, method: str, context: Any) -> bool:
+        if not self._is_authorised(context):
+            _set_status(context, StatusCode.UNAUTHENTICATED, "the bearer token is missing or wrong")
+            return False
+        # Serve's own refusal costs so much that, under a flood, calls pile up in front of it.
+        if self._open[method] > self._places:
+            _set_status(context, StatusCode.RESOURCE_EXHAUSTED, statuses.BUSY)
+            return False
+        return True
+
+    def _is_authorised(self, context: Any) -> bool:
         header = dict(context.invocation_metadata()).get("authorization", "")
         scheme, _, token = header.encode().partition(b" ")
         matches = [hmac.compare_digest(token, known) for known in self._tokens]
-        if not self._tokens or (scheme.lower() == b"bearer" and any(matches)):
-            return True
-        _set_status(context, StatusCode.UNAUTHENTICATED, "the bearer token is missing or wrong")
-        return False
+        return not self._tokens or (scheme.lower() == b"bearer" and any(matches))
 
     @contextmanager
     def _recorded(self, method: str, request: Any, context: Any) -> Iterator[None]:
         started = time.monotonic()
         code, request_id = StatusCode.CANCELLED, ""
+        self._open[method] += 1
         try:
             yield
             code = _canonical_code(context)
             if request_id := _get_serve_request_context().request_id:
                 context.set_trailing_metadata((("request_id", request_id),))
         finally:
+            self._open[method] -= 1
             seconds = time.monotonic() - started
             self._calls.inc(1, {"method": method, "code": code.name})
             if code is StatusCode.OK:

@@ -23,6 +23,8 @@ class Settings(BaseSettings):
     replica_cpus: float = Field(0, ge=0)
     replica_gpus: float = Field(0.25, gt=0, le=1)
     cached_styles: int = Field(16, ge=1)
+    # In flight through one proxy. Counting by method keeps slow calls from shutting out quick ones.
+    calls_per_method: int = Field(48, ge=1)
 
     @classmethod
     def load(cls, **overrides: Any) -> Self:
