@@ -14,6 +14,7 @@ from glyphsmith.capture.cutouts import Cutout, measure_slant
 from glyphsmith.capture.ink import only, pieces_of, stroke_width
 
 Labels = NDArray[np.int32]
+Lengths = NDArray[np.float64]
 
 
 class Fragments:
@@ -29,12 +30,12 @@ class Fragments:
         return len(self.lefts)
 
     @cached_property
-    def lefts(self) -> NDArray[np.float64]:
+    def lefts(self) -> Lengths:
         """With the slant taken out, as are `rights`."""
         return _extremes(self._columns, self._labels)[0]
 
     @cached_property
-    def rights(self) -> NDArray[np.float64]:
+    def rights(self) -> Lengths:
         return _extremes(self._columns, self._labels)[1]
 
     @cached_property
@@ -97,9 +98,7 @@ class Fragments:
         )
         return [round(np.flatnonzero(stretches == i + 1).mean()) for i in range(count)]
 
-    def _hosts(
-        self, labels: Labels, lefts: NDArray[np.float64], rights: NDArray[np.float64]
-    ) -> NDArray[np.intp]:
+    def _hosts(self, labels: Labels, lefts: Lengths, rights: Lengths) -> NDArray[np.intp]:
         """For each fragment, the taller one that it lies over or under, or else itself."""
         tops, feet = _extremes(np.indices(labels.shape, np.int32)[0], labels)
         heights = feet - tops
@@ -109,9 +108,9 @@ class Fragments:
         return np.where(shared.max(1) > 0, shared.argmax(1), np.arange(len(lefts)))
 
 
-def _extremes(values: Labels, labels: Labels) -> NDArray[np.float64]:
+def _extremes(values: Labels, labels: Labels) -> tuple[Lengths, Lengths]:
     """The least and the greatest value under each label."""
     inked = labels > 0
     index = np.arange(1, labels.max() + 1)
-    reductions = (ndimage.minimum, ndimage.maximum)
-    return np.array([reduce(values[inked], labels[inked], index) for reduce in reductions], float)
+    under = (values[inked].astype(float), labels[inked], index)
+    return ndimage.minimum(*under), ndimage.maximum(*under)

@@ -36,7 +36,8 @@ def kerned(typeface: Typeface) -> Typeface:
     slack = nearest - np.add.outer(*(np.maximum(side.min(1), 0) for side in (rights, lefts)))
     # Italic stems fit into each other all the time, and their side bearings allow for it.
     if stems := [i for i, members in enumerate(classes) if members in _STEMMED]:
-        slack -= max(0, np.median(slack[np.ix_(stems, stems)]))
+        small = [i for i, members in enumerate(classes) if members.islower()]
+        slack[np.ix_(small, small)] -= max(0, np.median(slack[np.ix_(stems, stems)]))
     closing = np.minimum(_SHARE_OF_SLACK * slack, _MOST)
     closing[closing < _LEAST] = 0
     amounts = _ROUNDING * np.ceil(np.maximum(-closing, _CLEARANCE - nearest) / _ROUNDING)
@@ -52,7 +53,7 @@ def _classes(typeface: Typeface) -> list[str]:
     classes: dict[tuple[str, bool, bool], str] = defaultdict(str)
     for char, glyph in sorted(typeface.glyphs.items()):
         if glyph.outline and (is_letter(char) or char in _PUNCTUATION):
-            base, *marks = unicodedata.normalize("NFD", char)
+            base, *marks = list(unicodedata.normalize("NFD", char))
             is_above = any(unicodedata.combining(mark) >= 230 for mark in marks)
             classes[base, bool(marks), is_above] += char
     return list(classes.values())

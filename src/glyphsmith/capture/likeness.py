@@ -28,7 +28,7 @@ def describe(cutout: Cutout) -> Images:
     image = np.zeros((_SIDE + 2 * _MARGIN,) * 2, np.float32)
     top, left = (len(image) - down) // 2, (len(image) - across) // 2
     resized = Image.fromarray(cutout.ink).resize((across, down), Image.Resampling.BILINEAR)
-    image[top : top + down, left : left + across] = resized
+    image[top : top + down, left : left + across] = np.asarray(resized)
     rise, run = np.gradient(ndimage.gaussian_filter(image, 0.8))
     facing = np.arctan2(rise, run) * _DIRECTIONS / (2 * np.pi)
     turns = (facing - np.arange(_DIRECTIONS)[:, None, None] + 1) % _DIRECTIONS - 1

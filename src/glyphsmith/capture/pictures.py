@@ -46,7 +46,7 @@ def read_picture(name: str, data: bytes, longest_side: int) -> Picture:
         raise LimitError(f"{name} is past the limit of {MOST_PIXELS:,} pixels") from error
     except (OSError, SyntaxError, ValueError) as error:
         raise InputError(f"{name} cannot be read as a PNG or JPEG picture") from error
-    return Picture(name, _grey(np.asarray(image, np.float32) / 255), reduction)
+    return Picture(name, _grey(np.divide(np.asarray(image), 255, dtype=np.float32)), reduction)
 
 
 def _grey(pixels: Images) -> Images:

@@ -10,6 +10,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from glyphsmith.capture.cutouts import source_of
 from glyphsmith.capture.placement import UPEM
@@ -96,7 +97,7 @@ def evenly_spaced(typeface: Typeface) -> Typeface:
     return replace(typeface, glyphs=glyphs | {" ": space, "\u00a0": space})
 
 
-def _edge(side: Images, zone: Images, white: float) -> float:
+def _edge(side: Images, zone: NDArray[np.bool_], white: float) -> float:
     """Where the advance begins, for a left side."""
     outermost = side[zone].min()
     edge = outermost + np.minimum(side[zone] - outermost, _DEPTH).mean() - white
