@@ -47,4 +47,9 @@ def _read(code: str) -> tuple[str, list[str]]:
     name = re.findall(r'^name: "(.*)"$', entry, re.MULTILINE)[0]
     texts = re.findall(r'^ *(?:specimen_\d+|tester|styles): "(.*)"$', entry, re.MULTILINE)
     lines = [line.replace("\\", "") for text in texts for line in text.split("\\n")]
-    return name, [unicodedata.normalize("NFC", line[:_LONGEST]) for line in lines]
+    return name, [unicodedata.normalize("NFC", _shortened(line)) for line in lines]
+
+
+def _shortened(line: str) -> str:
+    """Cut between words, in the scripts that have spaces."""
+    return line if len(line) <= _LONGEST else line[:_LONGEST].rsplit(" ", 1)[0]

@@ -7,12 +7,15 @@ from torch import Tensor
 from torch.nn import functional
 
 from glyphsmith.imaging.canvas import Images
+from glyphsmith.imaging.registration import overlap
 from glyphsmith.model.style import ScriptStyle
 from glyphsmith.structure.check import Verdict, check_structure
 from glyphsmith.structure.strays import widened
 
 # As a share of a 16-pixel square.
 _WORST_SMUDGE = 0.07
+# How far a drawing with no grey but its edges overlaps its black-and-white self.
+_SHARP = 0.9
 
 
 class Attempt(NamedTuple):
@@ -28,7 +31,8 @@ def judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: floa
     smudge = _smudge(drawn)
     if smudge > _WORST_SMUDGE:
         verdict = Verdict(False, 0, "it is smudged")
-    return Attempt(images[0], verdict, faithfulness * (1 - smudge / _WORST_SMUDGE / 3))
+    sureness = min(1, float(overlap(drawn, drawn.round())) / _SHARP)
+    return Attempt(images[0], verdict, faithfulness * sureness * (1 - smudge / _WORST_SMUDGE / 3))
 
 
 def _smudge(drawn: Tensor) -> float:

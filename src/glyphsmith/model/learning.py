@@ -123,8 +123,8 @@ def _find_teachers(
                 taught[script] = references
                 break
         else:
-            shared = " in common with the source face" if source else ""
-            raise FontError(f"the font has no usable glyphs{shared} to learn a style from")
+            why = "none resembles the source face's" if letters else "it has no letters"
+            raise FontError(f"the font has no usable glyphs to learn a style from: {why}")
     progress("studying", len(scripts), len(scripts))
     return taught
 
