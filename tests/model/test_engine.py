@@ -14,6 +14,8 @@ from glyphsmith.model.tuning import auto_steps
 from tests.support.fonts import ASCII, build_font, noto
 from tests.support.models import SYLLABLES, tiny_bundle
 
+# Too few to assemble from, so the network draws every glyph.
+FEW = SYLLABLES[::2]
 WANTED = "똠뷁햏값의쀍"
 SQUASHED = (0.7, 0, 0.15, 0.9, 40, 30)
 
@@ -31,13 +33,13 @@ def overlap(a, b):
 
 @pytest.fixture(scope="module")
 def korean():
-    return noto("serif-kr", SYLLABLES)
+    return noto("serif-kr", FEW)
 
 
 def test_new_glyphs_take_the_size_slant_and_place_of_the_old():
     face = open_font(noto("serif-kr", SYLLABLES + WANTED)).faces[0]
-    glyphs = {char: face.outline(char).transformed(SQUASHED) for char in SYLLABLES}
-    font = build_font(glyphs, cff=True, advances=dict.fromkeys(SYLLABLES, 800))
+    glyphs = {char: face.outline(char).transformed(SQUASHED) for char in FEW}
+    font = build_font(glyphs, cff=True, advances=dict.fromkeys(FEW, 800))
     for glyph in drawn(font, WANTED):
         assert glyph.advance == 800
         assert overlap(glyph.outline, face.outline(glyph.char).transformed(SQUASHED)) > 0.55
@@ -107,7 +109,7 @@ def test_tuning_learns_what_fitting_cannot():
         glyphs = drawn(font, WANTED, tune)
         return np.mean([overlap(glyph.outline, with_a_broad_nib(glyph.char)) for glyph in glyphs])
 
-    font = build_font({char: with_a_broad_nib(char) for char in SYLLABLES}, cff=True)
+    font = build_font({char: with_a_broad_nib(char) for char in FEW}, cff=True)
     assert likeness(30) > likeness("off") + 0.01
 
 
