@@ -3,18 +3,22 @@ import sys
 
 import psutil
 import pytest
+import torch
 
 from glyphsmith.errors import InputError
 from glyphsmith.model.bundle import Bundle
+from glyphsmith.model.config import tiny
+from glyphsmith.model.network import MXFont
 from glyphsmith.storage import open_store
 from glyphsmith_training.batches import Batches
 from glyphsmith_training.loop import Job, train
 from glyphsmith_training.run import Run, Settings
+from glyphsmith_training.trainer import Trainer
 from tests.support.models import glyphsmith
 from tests.support.servers import wait_for
 
 
-def job(dataset, folder, steps=6, every=2):
+def job(dataset, folder, steps=6):
     settings = Settings(
         dataset=Batches(open_store(dataset)).fingerprint,
         preset="tiny",
@@ -25,7 +29,7 @@ def job(dataset, folder, steps=6, every=2):
         seed=0,
         workers=1,
     )
-    return Job(settings, str(dataset), str(folder), checkpoint_every=every)
+    return Job(settings, str(dataset), str(folder), checkpoint_every=2)
 
 
 def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(dataset, tmp_path):
@@ -41,11 +45,14 @@ def test_a_resumed_run_ends_with_the_weights_of_an_unbroken_one(dataset, tmp_pat
     assert Bundle.read(tmp_path / "broken/model") == Bundle.read(tmp_path / "unbroken/model")
 
 
-def test_training_lowers_the_loss(dataset, tmp_path):
-    reports = []
-    train(job(dataset, tmp_path, steps=30, every=10), reports.append)
-    assert reports[-1]["component"] < reports[0]["component"]
-    assert reports[-1]["font"] < reports[0]["font"]
+def test_steps_on_one_batch_lower_its_losses(dataset):
+    torch.manual_seed(0)
+    batches = Batches(open_store(dataset))
+    trainer = Trainer(MXFont(tiny()), batches.font_count, batches.component_count)
+    batch = batches.draw(0, 0, 2)
+    first, *_, last = (trainer.step(batch, step, 0.004) for step in range(20))
+    for name in ("flow", "ink", "font", "component"):
+        assert last[name] < first[name], name
 
 
 def test_a_run_cannot_be_reused_with_other_settings(dataset, tmp_path):
