@@ -27,7 +27,9 @@ def without_overlaps(outline: Outline) -> Outline:
     for members in islands([box_of(points_of(contour)) for contour in outline.contours]):
         island = Outline(tuple(outline.contours[member] for member in members))
         union = _union(island)
-        merged += island if union is None else Outline.record(union.draw)
+        # On a few curves Skia silently loses a counter. Unmerged, they still fill correctly.
+        is_sound = union is not None and fill_alike(path_of(island), union, 0.5, _PROBES)
+        merged += Outline.record(union.draw) if is_sound else island
     return merged
 
 
@@ -49,15 +51,10 @@ def fill_alike(meant: Any, found: Any, slack: float, probes: int) -> bool:
 
 
 def _union(outline: Outline) -> Any:
-    """None if there is nothing to merge. Overlaps count twice in an area, so merging changes it.
-
-    On a few curves Skia gives up, or silently loses a counter. Unmerged, they still fill correctly.
-    """
+    """None if there is nothing to merge, or Skia gives up. Merging overlaps changes the area."""
     path = path_of(outline)
     try:
         union = pathops.simplify(path, fix_winding=True, keep_starting_points=False)
     except pathops.PathOpsError:
         return None
-    if abs(path.area - union.area) <= _NEGLIGIBLE_AREA:
-        return None
-    return union if fill_alike(path, union, 0.5, _PROBES) else None
+    return union if abs(path.area - union.area) > _NEGLIGIBLE_AREA else None

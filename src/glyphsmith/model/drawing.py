@@ -4,20 +4,19 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 import torch
-from fontTools.misc.transform import Identity
 from torch import Tensor
 
 from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
 from glyphsmith.assembly.library import Library
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.imaging.canvas import SIZE, Images, script_of
-from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
 from glyphsmith.model.attempts import Attempt, is_crisp, judged
 from glyphsmith.model.network import MXFont, StyleCode
 from glyphsmith.model.pen import Pen
 from glyphsmith.model.placing import place
 from glyphsmith.model.recall import Memory, Recall, Recollection, without_ink
+from glyphsmith.model.spacing import Span
 from glyphsmith.model.style import ScriptStyle, Style
 from glyphsmith.model.threads import Threads
 from glyphsmith.outlines.tracing import trace
@@ -124,13 +123,16 @@ class Drawer:
                     mixed := assemble_into(library, char, outline, own.source.han_form)
                 ):
                     return self._assembled(char, mixed, own, confidence)
-                outline, advance = place(char, outline, image, source, own, self._description)
+                outline, advance = place(
+                    char, outline, Span.of(image), source, own, self._description
+                )
                 return NewGlyph(char, outline, advance, Method.GENERATE, confidence)
         return Failure(char, "every drawing of it was blank or broken")
 
     def _assembled(
         self, char: str, made: Assembled, own: ScriptStyle, confidence: float
     ) -> NewGlyph:
-        image, source = rasterise(made.outline, Identity), own.source.render(char)
-        outline, advance = place(char, made.outline, image, source, own, self._description)
+        box, source = made.outline.bounds, own.source.render(char)
+        ink = Span(SIZE / 2 - box.left, box.right - SIZE / 2)
+        outline, advance = place(char, made.outline, ink, source, own, self._description)
         return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence * made.score)

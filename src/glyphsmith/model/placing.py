@@ -14,11 +14,10 @@ _FULLEST_CELL = 0.96
 
 
 def place(
-    char: str, outline: Outline, image: Images, source: Images, own: ScriptStyle, font: Description
+    char: str, outline: Outline, ink: Span, source: Images, own: ScriptStyle, font: Description
 ) -> tuple[Outline, int]:
     script = own.source.script
     pixels_per_unit = own.frame.to_canvas(script, font.upem, 0).xx
-    ink = Span.of(image)
     adjustment = Transform()
     if (advance := _set_advance(char, own, font)) is None:
         sample = Sample(char, ink, Span.of(source), own.source.advance(char))

@@ -18,7 +18,7 @@ from glyphsmith.model.threads import Threads
 
 # A step is this many pieces, each on a thread of its own.
 _PIECES, _GLYPHS_PER_PIECE = 2, 8
-_MOST_AUTO_STEPS = 400
+_MOST_AUTO_STEPS, _MOST_GENTLE_STEPS = 400, 30
 # With few references the full rate learns their accidents, which shows as bumps on new glyphs.
 _RATE, _GENTLE_RATE, _PLENTY = 0.002, 0.0005, 150
 # How often recalled ink is withheld, half or whole,
@@ -50,7 +50,8 @@ def auto_steps(references: int, wanted: int | None) -> int:
 
     `wanted` is None when any number may be asked for.
     """
-    worth = min(_MOST_AUTO_STEPS, 10 * math.sqrt(references))
+    most = _MOST_AUTO_STEPS if references >= _PLENTY else _MOST_GENTLE_STEPS
+    worth = min(most, 10 * math.sqrt(references))
     return round(worth * min(1, math.sqrt((wanted or 100) / 100) + 0.15))
 
 
