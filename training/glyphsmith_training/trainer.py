@@ -26,7 +26,7 @@ LOSS_WEIGHTS = {
     "factor_hsic": 0.5,
 }
 _EMA_DECAY = 0.998
-# The discriminator judges every third glyph, which keeps it to a twentieth of the step.
+# The discriminator judges every third glyph, to keep its share of the step small.
 _JUDGED = slice(None, None, 3)
 
 
