@@ -6,6 +6,7 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from glyphsmith.charsets.catalog import charset
 from glyphsmith.charsets.components import components
 from glyphsmith.fonts.container import open_font
 from glyphsmith.imaging.canvas import Frame, Script, script_of
@@ -65,6 +66,11 @@ def test_registration_undoes_a_smooth_bend():
 def test_han_forms_differ_by_country():
     japanese, chinese = (Source(Script.HAN, han_form=f).render("骨") for f in ("ja", "zh-Hans"))
     assert np.abs(japanese - chinese).sum() > 100
+
+
+@pytest.mark.parametrize("name", ["latin-core", "vietnamese", "cyrillic", "greek", "thai", "kana"])
+def test_the_source_faces_have_every_character_of_a_charset(name):
+    assert [char for char in charset(name) if not Source(script_of(char)).draws(char)] == []
 
 
 def test_scripts_and_components():

@@ -50,7 +50,8 @@ _BY_UNICODE_SCRIPT = {
 
 def script_of(char: str) -> Script | None:
     """None for scripts that the model does not draw. Digits and signs go with the capitals."""
-    code = unicode_script(char)
+    # Unicode files the baht sign under no script, but only the Thai source faces have it.
+    code = "Thai" if char == "฿" else unicode_script(char)
     if code in _BY_UNICODE_SCRIPT:
         return _BY_UNICODE_SCRIPT[code]
     if code not in ("Latn", "Grek", "Cyrl", "Zyyy", "Zinh"):
