@@ -5,7 +5,6 @@ they cross, so their boxes are enough to tell which part each belongs to.
 """
 
 from functools import cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -18,8 +17,8 @@ from glyphsmith.fonts.contours import drawn
 from glyphsmith.imaging.canvas import Frame, Script
 from glyphsmith.outlines.outline import Outline
 from glyphsmith.outlines.plane import Floats, Indices
+from glyphsmith.packaged import noto_cjk_sans
 
-_FACES = ("ja", "ko", "zh-Hans", "zh-Hant")
 # In pixels.
 _COUNT_BONUS = 8.0
 
@@ -87,5 +86,5 @@ def _stroke_count(part: str, han_form: str) -> int:
 
 @cache
 def _hairline_font(han_form: str) -> Any:
-    path = files("manimgx_fonts_cjk").joinpath("NotoSansCJK-VF.otf.ttc")
-    return hb.Font(hb.Face(hb.Blob.from_file_path(str(path)), _FACES.index(han_form)))
+    path, index = noto_cjk_sans(han_form)
+    return hb.Font(hb.Face(hb.Blob.from_file_path(path), index))

@@ -8,12 +8,12 @@ import re
 import unicodedata
 from dataclasses import dataclass
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 
 from glyphsmith.charsets.catalog import span
 from glyphsmith.charsets.lists import listed_chars
 from glyphsmith.errors import InputError
+from glyphsmith.packaged import packaged
 
 _CODE = re.compile(r"([a-z]{2,3})(?:[-_]([a-z]{4}))?(?:[-_]([a-z]{2}|\d{3}))?", re.ASCII)
 _TRADITIONAL_REGIONS = ("tw", "hk", "mo")
@@ -59,10 +59,8 @@ def _read(path: Path) -> Language:
     return Language(code, script, int(_field(text, "population") or 0), _letters(text))
 
 
-def _folder() -> Path:
-    spec = find_spec("gflanguages")
-    assert spec and spec.origin
-    return Path(spec.origin).parent / "data" / "languages"
+def language_records() -> Path:
+    return packaged("gflanguages", "data/languages")
 
 
 @cache
@@ -75,7 +73,9 @@ def language(code: str) -> Language:
         if not script and name == "zh" and region in _TRADITIONAL_REGIONS:
             script = "Hant"
         pattern = script.title() or _USUAL_SCRIPT.get(name, "*")
-        found = [_read(path) for path in sorted(_folder().glob(f"{name}_{pattern}.textproto"))]
+        found = [
+            _read(path) for path in sorted(language_records().glob(f"{name}_{pattern}.textproto"))
+        ]
     if not found:
         raise InputError(f"unknown language {code!r}; use a code such as cs, ja or sr-Latn")
     best = max(found, key=lambda entry: (bool(entry.letters), entry.population))

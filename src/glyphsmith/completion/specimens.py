@@ -4,8 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterator, Set
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
+
+from glyphsmith.charsets.languages import language_records
 
 _LANGUAGES = re.split(
     r"\s+",
@@ -41,9 +41,7 @@ def _passages(code: str, present: frozenset[str]) -> Iterator[tuple[str, str]]:
 
 @cache
 def _read(code: str) -> tuple[str, list[str]]:
-    spec = find_spec("gflanguages")
-    assert spec is not None and spec.origin is not None
-    entry = (Path(spec.origin).parent / f"data/languages/{code}.textproto").read_text("utf-8")
+    entry = (language_records() / f"{code}.textproto").read_text("utf-8")
     name = re.findall(r'^name: "(.*)"$', entry, re.MULTILINE)[0]
     texts = re.findall(r'^ *(?:specimen_\d+|tester|styles): "(.*)"$', entry, re.MULTILINE)
     lines = [line.replace("\\", "") for text in texts for line in text.split("\\n")]

@@ -1,8 +1,6 @@
 """Noto Sans and Noto Serif, for shapes of which the font offers nothing."""
 
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +13,7 @@ from glyphsmith.composition.marks import CYRILLIC_BREVE, SIDE_CARON, Mark, Place
 from glyphsmith.composition.norms import Figure
 from glyphsmith.fonts.contours import read_outline
 from glyphsmith.outlines.outline import Outline
+from glyphsmith.packaged import noto_alphabets
 
 CAP_HEIGHT, ITALIC_SLANT = 714, 0.2126
 LIGHTEST, HEAVIEST = 100, 900
@@ -23,12 +22,7 @@ _ONLY_ON = {SIDE_CARON: "ľ", CYRILLIC_BREVE: "й"}
 
 @cache
 def _face(serif: bool, italic: bool) -> Any:
-    family = "Serif" if serif else "Sans"
-    # Importing the package would load its font registry for nothing.
-    spec = find_spec(f"fontpkg_noto_{family.lower()}")
-    assert spec and spec.origin
-    name = f"Noto{family}{'-Italic' * italic}[wdth,wght].ttf"
-    return hb.Face(hb.Blob.from_file_path(Path(spec.origin).parent / "files" / name))
+    return hb.Face(hb.Blob.from_file_path(noto_alphabets(serif, italic)))
 
 
 def _drawn(char: str, weight: float, serif: bool, italic: bool) -> Outline:

@@ -4,22 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.util import find_spec
 from pathlib import Path
 
-from glyphsmith.errors import ModelError
 from glyphsmith.fonts.container import open_font
 from glyphsmith.imaging.canvas import Frame, Images, Script
 from glyphsmith.imaging.rasteriser import Rasteriser
 from glyphsmith.outlines.outline import Bounds
+from glyphsmith.packaged import noto_alphabets, noto_cjk_sans, noto_cjk_serif, noto_thai
 
-# For each form of Han: its face in the Sans collection, and its Serif package and file.
-_HAN_FORMS = {
-    "ja": (0, "pylopdf_fonts_jp", "NotoSerifJP-Regular.otf"),
-    "ko": (1, "pylopdf_fonts_ko", "NotoSerifKR-Regular.otf"),
-    "zh-Hans": (2, "pylopdf_fonts_zh_cn", "NotoSerifSC-Regular.otf"),
-    "zh-Hant": (3, "pylopdf_fonts_zh_tw", "NotoSerifTC-Regular.otf"),
-}
 _ITALIC_SLANT = math.tan(math.radians(12))
 # Ems of stem gained per unit of weight, for faces that come in one weight only.
 _STEM_PER_WEIGHT = 0.00015
@@ -75,28 +67,22 @@ class Source:
         if self.file:
             yield _open_own(self.file, Path(self.file).stat().st_mtime_ns), False
             return
-        for package, name, index, variable in self._files():
-            yield _open(package, name, index, self.weight if variable else None), variable
+        for path, index, variable in self._files():
+            yield _open(path, index, self.weight if variable else None), variable
 
-    def _files(self) -> list[tuple[str, str, int, bool]]:
-        family = "Serif" if self.serif else "Sans"
+    def _files(self) -> list[tuple[Path, int, bool]]:
         form = "ko" if self.script is Script.HANGUL else self.han_form
-        index, serif_package, serif_name = _HAN_FORMS[form]
-        cjk_sans = ("manimgx_fonts_cjk", "NotoSansCJK-VF.otf.ttc", index, True)
+        cjk_sans = (*noto_cjk_sans(form), True)
         if self.script.is_square:
-            return [(serif_package, serif_name, 0, False), cjk_sans] if self.serif else [cjk_sans]
+            return [(noto_cjk_serif(form), 0, False), cjk_sans] if self.serif else [cjk_sans]
         if self.script is Script.THAI:
-            return [("pylopdf_fonts_th", f"Noto{family}Thai-Variable.ttf", 0, True)]
-        name = f"files/Noto{family}{'-Italic' if self.italic else ''}[wdth,wght].ttf"
-        return [(f"fontpkg_noto_{family.lower()}", name, 0, True), cjk_sans]
+            return [(noto_thai(self.serif), 0, True)]
+        return [(noto_alphabets(self.serif, self.italic), 0, True), cjk_sans]
 
 
 @lru_cache(maxsize=256)
-def _open(package: str, name: str, index: int, weight: int | None) -> Rasteriser:
-    spec = find_spec(package)
-    if spec is None or spec.origin is None:
-        raise ModelError(f"the source face package {package} is not installed")
-    rasteriser = Rasteriser(str(Path(spec.origin).parent / name), index)
+def _open(path: Path, index: int, weight: int | None) -> Rasteriser:
+    rasteriser = Rasteriser(str(path), index)
     if weight is not None:
         rasteriser.vary({"wght": weight})
     return rasteriser
