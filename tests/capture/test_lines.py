@@ -3,12 +3,16 @@
 import pytest
 from PIL import ImageDraw, ImageOps
 
-from glyphsmith.capture.seed import font_from_line
+from glyphsmith.capture.seed import seed_from_line
 from glyphsmith.errors import InputError, LimitError
 from glyphsmith.fonts.face import Face
 from tests.support.pictures import CJK, ITALIC, SERIF, likeness, line, photographed, saved
 
 TEXT = "minimum 川小"
+
+
+def font_from_line(image, text):
+    return seed_from_line(image, text, "the picture").to_bytes()
 
 
 @pytest.fixture(scope="module")

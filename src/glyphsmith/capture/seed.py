@@ -44,11 +44,6 @@ def seed_from_images(images: Iterable[tuple[str, str, bytes]]) -> Typeface:
     return seed
 
 
-def font_from_line(image: bytes, text: str) -> bytes:
-    """A TTF from a PNG or JPEG file of one line, which reads `text`."""
-    return seed_from_line(image, text, "the picture").to_bytes()
-
-
 def seed_from_line(image: bytes, text: str, name: str) -> Typeface:
     """Characters that are not clear in the picture are left out."""
     cutouts = cut_line(read_picture(name, image, _LONGEST_LINE), plain_text(text))

@@ -17,14 +17,13 @@ from glyphsmith.errors import FontError
 from glyphsmith.fonts.anchors import Anchors, read_anchors
 from glyphsmith.fonts.charmap import read_charmap
 from glyphsmith.fonts.contours import read_outline
-from glyphsmith.fonts.tables import Tables, parse, read_tables, reading, uint16, uint32
+from glyphsmith.fonts.tables import Tables, parse, read_tables, reading
 from glyphsmith.outlines.outline import Outline, Point
 
 # A shape that stands for this many characters is a placeholder.
 PLACEHOLDER_SHARE = 20
 # Blank by design, though Unicode files them as letters, marks or symbols.
 _FILLERS = frozenset("\u034f\u115f\u1160\u17b4\u17b5\u2800\u3164\uffa0\ufffc")
-_CODEPAGE_BITS = {17: "ja", 18: "zh-Hans", 19: "ko", 20: "zh-Hant", 21: "ko"}
 
 
 def is_invisible(char: str) -> bool:
@@ -136,23 +135,6 @@ class Face:
         return self.anchors(base).offset_of(self.anchors(mark))
 
     @cached_property
-    def glyph_names(self) -> dict[str, int]:
-        """Name to glyph id. Empty for fonts that store no names."""
-        found = {}
-        for glyph_id in range(self.glyph_count):
-            # Some fonts name glyphs in a legacy encoding.
-            with suppress(UnicodeDecodeError):
-                if name := self.shaper.get_glyph_name(glyph_id):
-                    found[name] = glyph_id
-        return found
-
-    def outline_named(self, glyph_name: str) -> Outline:
-        return read_outline(self.shaper, self.glyph_names[glyph_name])
-
-    def anchors_named(self, glyph_name: str) -> Anchors:
-        return self._anchors.get(self.glyph_names[glyph_name], Anchors())
-
-    @cached_property
     def cell_width(self) -> int | None:
         """The width of a monospaced font's Latin letters. Measured, as the flag is often wrong."""
         letters = self.reference_chars.intersection(ascii_letters)
@@ -161,13 +143,6 @@ class Face:
             return None
         width, count = Counter(map(self.advance, sorted(letters))).most_common(1)[0]
         return width if width and count >= 0.95 * len(letters) else None
-
-    @property
-    def codepage_languages(self) -> tuple[str, ...]:
-        """Which of ja, zh-Hans, ko and zh-Hant the font claims to serve."""
-        os2 = self.tables.get("OS/2", b"")
-        bits = uint32(os2, 78) if len(os2) >= 86 and uint16(os2, 0) else 0
-        return tuple(dict.fromkeys(tag for bit, tag in _CODEPAGE_BITS.items() if bits >> bit & 1))
 
     @cached_property
     def _boxes(self) -> dict[str, tuple[float, ...]]:
