@@ -1,33 +1,34 @@
-"""Settings for a Ray cluster that lives inside one command and keeps to this machine.
+"""The Ray cluster that a command runs on: its own, or one that is already there.
 
 Left alone, Ray posts usage reports, probes cloud metadata addresses, aims a socket at a public
 resolver and listens on every interface. Everything that prevents this is here, because it leans on
-the internals of the pinned Ray. Ray reads some settings as it is imported, so this module never
-imports it:
+the internals of the pinned Ray. Ray reads some settings as it is imported, so whatever imports it
+comes inside:
 
-    with embedded_ray_settings() as settings:
-        import ray
-
-        ray.init(**settings)
+    with ray_cluster(address):
+        from glyphsmith_training.ray_train import fit
 """
 
 import ipaddress
+import logging
 import os
 import secrets
+import signal
 import site
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from glyphsmith.errors import GlyphsmithError
+from glyphsmith.errors import GlyphsmithError, InputError
 
 LOOPBACK = "127.0.0.1"
 _PUBLIC_HOST_VARIABLE = "GLYPHSMITH_GRPC_HOST"
 _OBJECT_STORE_BYTES = 512 * 2**20
+_TRIES = 3
 # Ray caches the first token that a process sees, so all of this process's clusters share one.
 _CLUSTER_TOKEN = secrets.token_hex(32)
 
@@ -43,6 +44,45 @@ _SINGLE_MACHINE_ENVIRONMENT = {
     "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
     "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
 }
+
+
+@contextmanager
+def ray_cluster(
+    address: str | None,
+    device: str = "cpu",
+    grpc_host: str = LOOPBACK,
+    show_logs: bool = False,
+    **embedded_options: Any,
+) -> Iterator[None]:
+    """Joins the cluster at `address`, or starts one with `embedded_options` for `ray.init`."""
+    with ExitStack() as stack:
+        if address is None:
+            settings = stack.enter_context(embedded_ray_settings(grpc_host)) | embedded_options
+        else:
+            os.environ.update(QUIET_ENVIRONMENT)
+            settings = {"address": address}
+        try:
+            import ray
+        except ModuleNotFoundError:
+            raise GlyphsmithError("this needs Ray: install the `serve` or `train` extra") from None
+        stack.callback(ray.shutdown)
+        settings |= {"log_to_driver": show_logs, "logging_level": logging.ERROR}
+        if address is None:
+            _start(settings)
+        else:
+            try:
+                ray.init(**settings)
+            except Exception as error:
+                raise InputError(f"cannot join Ray at {address}: {_first_line(error)}") from error
+        # Work that needs a GPU would wait for ever; only a cluster of the user's own can grow one.
+        if address is None and device != "cpu" and not ray.cluster_resources().get("GPU"):
+            raise InputError("this machine has no GPU that Ray can use")
+        # Ray's own handler exits at once, which would leave the cluster's processes behind.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+        try:
+            yield
+        except (ray.exceptions.RayError, TimeoutError) as error:
+            raise GlyphsmithError(f"Ray failed: {_first_line(error)}") from None
 
 
 @contextmanager
@@ -94,6 +134,27 @@ def is_loopback(host: str) -> bool:
 
 def join_address(host: str, port: int) -> str:
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
+
+
+def _start(settings: dict[str, Any]) -> None:
+    """Ray gives its own agent a fixed 15 s to start, which a busy machine can miss."""
+    import psutil
+    import ray
+
+    others = set(psutil.Process().children())
+    for tries_left in reversed(range(_TRIES)):
+        try:
+            ray.init(**settings)
+            return
+        except Exception as error:
+            for leftover in set(psutil.Process().children()) - others:
+                leftover.kill()
+            if not tries_left:
+                raise GlyphsmithError(f"Ray did not start: {_first_line(error)}") from error
+
+
+def _first_line(error: Exception) -> str:
+    return str(error).partition("\n")[0]
 
 
 def _unless_chosen() -> dict[str, str]:

@@ -1,11 +1,8 @@
 """Where the loop runs: in this process, on an embedded Ray, or on a cluster."""
 
-import os
-from contextlib import nullcontext
-
 import torch
 
-from glyphsmith.cluster import QUIET_ENVIRONMENT, embedded_ray_settings
+from glyphsmith.cluster import ray_cluster
 from glyphsmith.errors import InputError
 from glyphsmith_training.loop import Job, describe, train
 
@@ -16,15 +13,13 @@ def here(job: Job, gpu: bool) -> None:
 
 
 def on_ray(job: Job, gpu: bool, address: str | None) -> None:
-    if address:
-        os.environ.update(QUIET_ENVIRONMENT)
-    else:
-        _require_gpus(job.settings.workers * gpu)
-    with nullcontext({"address": address}) if address else embedded_ray_settings() as settings:
-        # Ray reads its environment as it is imported.
+    workers = job.settings.workers
+    if address is None:
+        _require_gpus(workers * gpu)
+    with ray_cluster(address, show_logs=True, num_cpus=workers):
         from glyphsmith_training.ray_train import fit
 
-        fit(job, gpu, settings, embedded=address is None)
+        fit(job, gpu)
 
 
 def _require_gpus(count: int) -> None:

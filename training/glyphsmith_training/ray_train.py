@@ -12,18 +12,20 @@ import torch
 from ray.train.backend import Backend
 from ray.train.torch import TorchConfig, TorchTrainer, get_device
 
+from glyphsmith.cluster import is_loopback
 from glyphsmith.errors import GlyphsmithError
 from glyphsmith_training.loop import Job, describe, train
 
 _RESTARTS = 5
 
 
-def fit(job: Job, gpu: bool, settings: dict[str, Any], embedded: bool) -> None:
+def fit(job: Job, gpu: bool) -> None:
     workers = job.settings.workers
+    one_machine = all(is_loopback(node["NodeManagerAddress"]) for node in ray.nodes())
     with tempfile.TemporaryDirectory() as scratch:
         trainer = TorchTrainer(
             partial(_work, job),
-            torch_config=_FileRendezvous(folder=scratch, gpu=gpu) if embedded else TorchConfig(),
+            torch_config=_FileRendezvous(folder=scratch, gpu=gpu) if one_machine else TorchConfig(),
             scaling_config=ray.train.ScalingConfig(num_workers=workers, use_gpu=gpu),
             # Checkpoints go to the run's own store. Ray would silently resume a repeated name.
             run_config=ray.train.RunConfig(
@@ -32,13 +34,10 @@ def fit(job: Job, gpu: bool, settings: dict[str, Any], embedded: bool) -> None:
                 failure_config=ray.train.FailureConfig(max_failures=_RESTARTS),
             ),
         )
-        ray.init(**settings, num_cpus=workers if embedded else None)
         try:
             trainer.fit()
         except ray.train.TrainingFailedError as error:
             raise GlyphsmithError(f"training failed: {str(error).splitlines()[-1]}") from error
-        finally:
-            ray.shutdown()
 
 
 def _work(job: Job) -> None:

@@ -12,11 +12,10 @@ from typing import Any
 import grpc
 
 from glyphsmith.client.messages import MAX_MESSAGE_BYTES
-from glyphsmith.cluster import LOOPBACK, join_address
+from glyphsmith.cluster import LOOPBACK, join_address, ray_cluster
 from glyphsmith.errors import GlyphsmithError, InputError
 from glyphsmith.model.bundle import Bundle
 from glyphsmith.storage import open_store
-from glyphsmith_services.connection import ray_cluster
 from glyphsmith_services.serving.settings import Settings
 
 _SERVE_ENVIRONMENT = {

@@ -34,6 +34,7 @@ def batch(
     ] = None,
 ) -> None:
     """Complete every font of a library. Run it again to go on where it stopped."""
+    from glyphsmith.cluster import ray_cluster
     from glyphsmith.completion.options import Options
     from glyphsmith.fonts.permissions import Permissions
     from glyphsmith.storage import open_store
@@ -41,7 +42,6 @@ def batch(
     from glyphsmith_services.batch.library import check_batch
     from glyphsmith_services.batch.outcome import Counts, Outcome
     from glyphsmith_services.batch.worker import Batch
-    from glyphsmith_services.connection import ray_cluster
 
     selection = api.select(chars or (), chars_file or (), charset or (), lang or ())
     permissions = Permissions(may_modify, trust_letters, replace_placeholders)

@@ -7,7 +7,17 @@ import sys
 
 import typer
 
-from glyphsmith.cli import batch, complete, coverage, create, dataset, review, serve, train
+from glyphsmith.cli import (
+    batch,
+    complete,
+    coverage,
+    create,
+    dataset,
+    evaluate,
+    review,
+    serve,
+    train,
+)
 from glyphsmith.cli.text import printable
 from glyphsmith.errors import GlyphsmithError, InputError
 
@@ -26,6 +36,7 @@ app.command()(batch.batch)
 app.command()(serve.serve)
 app.add_typer(dataset.app, name="dataset")
 app.command()(train.train)
+app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
