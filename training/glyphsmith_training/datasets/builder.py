@@ -50,7 +50,7 @@ def build_dataset(
 ) -> Manifest:
     if store.exists(MANIFEST_KEY):
         raise InputError(f"{store.uri} already holds a dataset; choose another place")
-    files = list(_font_files(folders))
+    files = list(font_files(folders))
     # A fixed shuffle, so the faces kept from a large family are not all neighbours in weight.
     files.sort(key=lambda file: (zlib.crc32(file[1].name.encode()), file[1]))
     builder = _Builder(store, config)
@@ -74,7 +74,7 @@ def build_dataset(
     return manifest
 
 
-def _font_files(folders: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
+def font_files(folders: Sequence[Path]) -> Iterator[tuple[Path, Path]]:
     for folder in folders:
         if not folder.is_dir():
             raise InputError(f"{folder} is not a folder")
