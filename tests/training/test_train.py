@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from dataclasses import replace
 
 import psutil
 import pytest
@@ -50,6 +51,7 @@ def test_steps_on_one_batch_lower_its_losses(dataset):
     batches = Batches(open_store(dataset))
     trainer = Trainer(MXFont(tiny()), batches.font_count, batches.component_count)
     batch = batches.draw(0, 0, 2)
+    batch = replace(batch, targets=batch.targets.roll(3, 2))
     first, *_, last = (trainer.step(batch, step, 0.004) for step in range(20))
     for name in ("flow", "ink", "font", "component"):
         assert last[name] < first[name], name

@@ -16,6 +16,8 @@ def restyle(glyphs: Tensor, random: np.random.Generator) -> Tensor:
         glyphs = ((glyphs - 0.5) * 1.3 + 0.5).clamp(0, 1)
     if random.random() < 0.2:
         glyphs = _widen_pen(glyphs, random)
+    if random.random() < 0.15:
+        glyphs = _narrow_pen(glyphs, random)
     if random.random() < 0.25:
         glyphs = _round(glyphs, random)
     return glyphs
@@ -24,8 +26,11 @@ def restyle(glyphs: Tensor, random: np.random.Generator) -> Tensor:
 def _layout(random: np.random.Generator) -> Tensor:
     """A change of width, height and slant, and a gentle bend that moves the waist or columns."""
     places = np.linspace(-SIZE / 2, SIZE / 2, 4)
-    linear = np.tensordot(random.normal(0, 0.025, (2, 2)), np.meshgrid(places, places), 1)
-    bend = random.normal(0, random.uniform(0, 1.5), (2, 4, 4))
+    # Most fonts keep their strokes level, upright and straight, and so do most of these changes.
+    tilt = 0.04 * (random.random() < 0.35)
+    linear = random.normal(0, [[0.03, tilt], [tilt, 0.03]])
+    linear = np.tensordot(linear, np.meshgrid(places, places), 1)
+    bend = random.normal(0, max(0, random.uniform(-3, 1.5)), (2, 4, 4))
     bend[0] += random.normal(0, 1.2, (1, 4))
     bend[1] += random.normal(0, 1.8, (4, 1))
     coarse = torch.from_numpy(linear + bend).float()[None]
@@ -38,6 +43,16 @@ def _widen_pen(glyphs: Tensor, random: np.random.Generator) -> Tensor:
     for sign in (1, -1)[: random.integers(1, 3)]:
         glyphs = torch.maximum(glyphs, glyphs.roll((sign * down, sign * across), (2, 3)))
     return glyphs
+
+
+def _narrow_pen(glyphs: Tensor, random: np.random.Generator) -> Tensor:
+    """Takes ink from one side of every stroke, unless the strokes have none to spare."""
+    step = ((0, 1), (1, 0), (1, 1), (1, -1))[random.integers(4)]
+    shifted = [glyphs.roll((k * step[0], k * step[1]), (2, 3)) for k in (1, -1, 2)]
+    core = torch.stack([glyphs, *shifted]).amin(0)
+    if (core.sum((1, 2, 3)) < 0.55 * glyphs.sum((1, 2, 3))).any():
+        return glyphs
+    return torch.stack([glyphs, *shifted[:2]]).amin(0)
 
 
 def _round(glyphs: Tensor, random: np.random.Generator) -> Tensor:

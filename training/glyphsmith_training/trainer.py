@@ -6,15 +6,17 @@ from collections.abc import Sequence
 import torch
 from torch import Tensor, distributed, nn
 
+from glyphsmith.imaging.registration import blur, warp
 from glyphsmith.model.network import MXFont, StyleCode
 from glyphsmith.model.optimiser import Optimiser
-from glyphsmith.model.reconstruction import INK_WEIGHT, Lesson, flow_loss, ink_loss
+from glyphsmith.model.reconstruction import INK_WEIGHT, Lesson, flow_loss, ink_loss, shear_loss
 from glyphsmith_training import losses
 from glyphsmith_training.batches import GLYPHS_PER_FONT, Batch
 from glyphsmith_training.critics import Classifier, Discriminator
 
 LOSS_WEIGHTS = {
     "flow": 1.0,
+    "shear": 3.0,
     "ink": INK_WEIGHT,
     "adversarial": 0.1,
     "feature_matching": 2.0,
@@ -26,8 +28,9 @@ LOSS_WEIGHTS = {
     "factor_hsic": 0.5,
 }
 _EMA_DECAY = 0.998
-# The discriminator judges every third glyph, to keep its share of the step small.
-_JUDGED = slice(None, None, 3)
+# Layout needs more examples than strokes do and costs less, so only every second glyph is restyled,
+# and every second of those is judged by the discriminator.
+_RESTYLED = _JUDGED = slice(None, None, 2)
 
 
 class Trainer(nn.Module):
@@ -69,17 +72,21 @@ class Trainer(nn.Module):
         sources, targets = batch.sources.to(self._device), batch.targets.to(self._device)
         fonts, lesson = batch.fonts.to(self._device), Lesson.of(sources, targets)
         own, plain = self.network.experts(targets), self.network.experts(sources)
-        code = StyleCode(
-            *map(_mean_of_others, self.network.style_code(targets, own, sources, plain))
-        )
-        drawn = self.network(sources, plain.content, code, lesson.flow)
+        code = StyleCode(*map(_mean_of_others, self.network.style_code(lesson, own, plain)))
+        layout = self.network.lay_out(plain.content, code)
+        flow, context, pen = (part[_RESTYLED] for part in layout)
+        restyled = lesson.rows(_RESTYLED, self._device)
+        # Given the true places, the restyler never has to hedge. It still meets the head's ripples.
+        warped = warp(restyled.sources, flow.detach() + blur(restyled.flow - flow.detach(), 0.7))
+        logits = self.network.restyler(warped, context, pen)
 
         features, style, content = map(
             self._pool, (own.features, own.style.coarse, own.content.coarse)
         )
         terms = {
-            "flow": flow_loss(drawn.flow, lesson),
-            "ink": ink_loss(drawn.logits, lesson),
+            "flow": flow_loss(layout.flow, lesson),
+            "shear": shear_loss(layout.flow, lesson),
+            "ink": ink_loss(logits, restyled),
             "font": losses.font_loss(self.font_classifier(style), fonts),
             "component": losses.component_loss(
                 self.component_classifier(content), batch.components
@@ -90,10 +97,10 @@ class Trainer(nn.Module):
             "factor_hsic": losses.factor_dependence(style, content),
         }
 
-        given = drawn.warped[_JUDGED], fonts[_JUDGED]
+        given = warped[_JUDGED], fonts[_RESTYLED][_JUDGED]
         with nn.utils.parametrize.cached():
-            real, real_features = self.discriminator(targets[_JUDGED], *given)
-            fake, fake_features = self.discriminator(drawn.logits[_JUDGED].sigmoid(), *given)
+            real, real_features = self.discriminator(restyled.targets[_JUDGED], *given)
+            fake, fake_features = self.discriminator(logits[_JUDGED].sigmoid(), *given)
         return terms | {
             "adversarial": losses.generator_hinge(fake),
             "feature_matching": losses.feature_matching(real_features, fake_features),
@@ -106,7 +113,7 @@ class Trainer(nn.Module):
 
 def _mean_of_others(rows: Tensor) -> Tensor:
     """For each glyph, the mean over the other glyphs of its font: it never sees its own answer."""
-    fonts = rows.reshape(-1, GLYPHS_PER_FONT, *rows.shape[1:])
+    fonts = rows.unflatten(0, (-1, GLYPHS_PER_FONT))
     return ((fonts.sum(1, keepdim=True) - fonts) / (GLYPHS_PER_FONT - 1)).flatten(0, 1)
 
 

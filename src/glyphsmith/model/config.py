@@ -12,12 +12,15 @@ class NetworkConfig:
     layout_width: int = 96
     restyler_width: int = 40
     style_width: int = 128
+    # A palette has side × side kinds. A bundle that names no width has no palette.
+    palette_side: int = 0
+    palette_width: int = 0
 
 
 def compact() -> NetworkConfig:
-    return NetworkConfig()
+    return NetworkConfig(palette_side=6, palette_width=48)
 
 
 def tiny() -> NetworkConfig:
     """For tests."""
-    return NetworkConfig(3, 8, 8, 16, 8, 16)
+    return NetworkConfig(3, 8, 8, 16, 8, 16, 2, 8)

@@ -151,8 +151,9 @@ def _parts(face: Face, references: References) -> Arrays:
 
 @torch.no_grad()
 def _encode(network: MXFont, lesson: Lesson) -> StyleCode:
-    sources, glyphs, _, _ = lesson.rows(slice(_ENCODED), network.device)
-    rows = network.style_code(glyphs, network.experts(glyphs), sources, network.experts(sources))
+    lesson = lesson.rows(slice(_ENCODED), network.device)
+    own, plain = network.experts(lesson.targets), network.experts(lesson.sources)
+    rows = network.style_code(lesson, own, plain)
     return StyleCode(*(part.mean(0, keepdim=True) for part in rows))
 
 

@@ -21,6 +21,8 @@ from glyphsmith.errors import ModelError
 from glyphsmith.imaging.canvas import SIZE
 from glyphsmith.imaging.registration import warp
 from glyphsmith.model.config import NetworkConfig
+from glyphsmith.model.palette import Palette
+from glyphsmith.model.reconstruction import Lesson
 
 _COARSE = SIZE // 16
 # Outputs start near zero; these put a typical flow, and a changed pixel, within easy reach.
@@ -45,6 +47,7 @@ class StyleCode(NamedTuple):
 
     layout: Tensor
     strokes: Tensor
+    palette: Tensor = torch.zeros(1, 0)
 
 
 class Experts(nn.Module):
@@ -95,19 +98,17 @@ class LayoutHead(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         factors, width = config.experts * config.expert_width, config.layout_width
-        self.join = nn.Conv2d(2 * factors, width, 1)
+        self.join = nn.Conv2d(2 * factors + config.palette_width, width, 1)
         self.position = nn.Parameter(torch.zeros(1, width, _COARSE, _COARSE))
         self.coarse = nn.ModuleList(StyledBlock(width, config.style_width) for _ in range(2))
         self.up = nn.Sequential(nn.Conv2d(width, 2 * width, 1), nn.PixelShuffle(2))
-        self.skip = nn.Conv2d(factors // 2, width // 2, 1)
+        self.skip = nn.Conv2d(factors // 2 + config.palette_width, width // 2, 1)
         self.fine = StyledBlock(width // 2, config.style_width)
         self.out = nn.Sequential(zeroed(nn.Conv2d(width // 2, 8, 3, 1, 1)), nn.PixelShuffle(2))
 
     def forward(self, content: Levels, layout: Tensor, style: Tensor) -> tuple[Tensor, Tensor]:
-        x = (
-            self.join(torch.cat([content.coarse, layout.expand_as(content.coarse)], 1))
-            + self.position
-        )
+        layout = layout.expand(len(content.coarse), -1, -1, -1)
+        x = self.join(torch.cat([content.coarse, layout], 1)) + self.position
         for block in self.coarse:
             x = block(x, style)
         x = self.fine(self.up(x) + self.skip(content.fine), style)
@@ -122,7 +123,7 @@ class Restyler(nn.Module):
             nn.Conv2d(1, width, 8, 4, 2), nn.ReLU(), nn.Conv2d(width, width, 3, 1, 1)
         )
         self.down = nn.Sequential(nn.ReLU(), nn.Conv2d(width, deep, 3, 2, 1))
-        self.context = nn.Conv2d(config.layout_width // 2, deep, 1)
+        self.context = nn.Conv2d(config.layout_width // 2 + config.palette_width, deep, 1)
         self.deep = nn.ModuleList(StyledBlock(deep, config.style_width) for _ in range(2))
         self.up = nn.Sequential(nn.Conv2d(deep, 4 * width, 1), nn.PixelShuffle(2))
         self.fine = StyledBlock(width, config.style_width)
@@ -146,12 +147,6 @@ class Layout(NamedTuple):
     style: Tensor
 
 
-class Prediction(NamedTuple):
-    flow: Tensor
-    warped: Tensor
-    logits: Tensor
-
-
 class MXFont(nn.Module):
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
@@ -164,6 +159,7 @@ class MXFont(nn.Module):
         )
         self.layout = LayoutHead(config)
         self.restyler = Restyler(config)
+        self.palette = Palette(config) if config.palette_width else None
         # PyTorch's own stubs leave this overload out.
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
 
@@ -188,25 +184,30 @@ class MXFont(nn.Module):
         tensors = {name: value.cpu().contiguous() for name, value in self.state_dict().items()}
         return safetensors.torch.save(tensors)
 
-    def style_code(
-        self, glyphs: Tensor, own: Factors, sources: Tensor, plain: Factors
-    ) -> StyleCode:
-        """How each reference (`glyphs`, `own`) differs from its source (`sources`, `plain`)."""
-        mine, theirs = _pool_over_ink(own.style, glyphs), _pool_over_ink(plain.style, sources)
-        return StyleCode(own.style.coarse - plain.style.coarse, torch.cat([mine - theirs, mine], 1))
+    def style_code(self, lesson: Lesson, own: Factors, plain: Factors) -> StyleCode:
+        """How each reference (`own`) differs from its source (`plain`)."""
+        mine = _pool_over_ink(own.style, lesson.targets)
+        theirs = _pool_over_ink(plain.style, lesson.sources)
+        return StyleCode(
+            own.style.coarse - plain.style.coarse,
+            torch.cat([mine - theirs, mine], 1),
+            self.palette.mix(self.palette.kinds(*plain.content), lesson)
+            if self.palette
+            else mine.new_zeros(len(mine), 0),
+        )
 
     def lay_out(self, content: Levels, code: StyleCode) -> Layout:
         style = self.mapping(code.strokes)
+        if self.palette is None:
+            flow, context = self.layout(content, code.layout, style)
+            return Layout(flow, context, style)
+        found = self.palette.look_up(self.palette.kinds(*content), code.palette)
+        content = Levels(
+            torch.cat([content.fine, found], 1),
+            torch.cat([content.coarse, functional.avg_pool2d(found, 2)], 1),
+        )
         flow, context = self.layout(content, code.layout, style)
-        return Layout(flow, context, style)
-
-    def forward(
-        self, sources: Tensor, content: Levels, code: StyleCode, true_flow: Tensor
-    ) -> Prediction:
-        """For training. Given the true flow, the restyler never has to hedge about position."""
-        flow, context, style = self.lay_out(content, code)
-        warped = warp(sources, true_flow)
-        return Prediction(flow, warped, self.restyler(warped, context, style))
+        return Layout(flow, torch.cat([context, warp(found, flow.detach())], 1), style)
 
 
 def _pool_over_ink(maps: Levels, images: Tensor) -> Tensor:

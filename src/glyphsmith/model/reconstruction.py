@@ -1,4 +1,4 @@
-"""The two losses that make a drawing match its target, shared by training and by tuning."""
+"""The losses that make a drawing match its target, shared by training and by tuning."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -39,7 +39,24 @@ class Lesson(NamedTuple):
 
 
 def flow_loss(flow: Tensor, lesson: Lesson) -> Tensor:
-    """L1 over the glyph's body: on blank paper the flow means little.
+    error = functional.smooth_l1_loss(flow, lesson.flow, reduction="none", beta=0.2)
+    return _over_body(error, lesson)
+
+
+def shear_loss(flow: Tensor, lesson: Lesson) -> Tensor:
+    """Straight strokes bend unless the flow is also right in how it changes along them."""
+    across, down = (flow - lesson.flow).split(1, 1)
+    shears = functional.pad(across.diff(dim=2), (0, 0, 0, 1)), functional.pad(down.diff(), (0, 1))
+    return _over_body(torch.cat(shears, 1).abs(), lesson)
+
+
+def ink_loss(logits: Tensor, lesson: Lesson) -> Tensor:
+    error = functional.binary_cross_entropy_with_logits(logits, lesson.targets, reduction="none")
+    return torch.mean(lesson.trust * error.mean((1, 2, 3)))
+
+
+def _over_body(error: Tensor, lesson: Lesson) -> Tensor:
+    """The mean over the glyph's body: on blank paper the flow means little.
 
     The weight ignores the target. Weighted by the target's ink, the best guess everywhere would be
     to point at the nearest source stroke, and that fattens every stroke.
@@ -47,10 +64,4 @@ def flow_loss(flow: Tensor, lesson: Lesson) -> Tensor:
     near = (
         blur(functional.avg_pool2d(lesson.sources, SIZE // FLOW_SIZE), 2.0).clamp(max=0.1) + 0.005
     )
-    error = functional.smooth_l1_loss(flow, lesson.flow, reduction="none", beta=0.2)
     return torch.mean(lesson.trust * (error * near).mean((1, 2, 3)) / near.mean((1, 2, 3)))
-
-
-def ink_loss(logits: Tensor, lesson: Lesson) -> Tensor:
-    error = functional.binary_cross_entropy_with_logits(logits, lesson.targets, reduction="none")
-    return torch.mean(lesson.trust * error.mean((1, 2, 3)))
