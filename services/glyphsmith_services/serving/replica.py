@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from ray.serve import metrics
 
-from glyphsmith.errors import ModelError
 from glyphsmith.model.engine import LocalEngine
 from glyphsmith.storage import MissingObjectError, open_store
 from glyphsmith_services.serving.archive import Archive, style_key
@@ -43,9 +42,5 @@ class ModelReplica:
             style = Style.from_bytes(self._archive.read(style_key(style_id)))
         except MissingObjectError:
             raise MissingObjectError(f"there is no style {style_id}") from None
-        if style.model_version != self._engine.model_version:
-            raise ModelError(
-                f"the style was made by model {style.model_version}, but the server now has "
-                f"{self._engine.model_version}; encode it again"
-            )
+        self._engine.check_style(style)
         return style

@@ -13,7 +13,9 @@ from glyphsmith.storage import DamagedObjectError, MissingObjectError, Store, ch
 if TYPE_CHECKING:
     from glyphsmith.model.network import MXFont
 
-BUNDLED = Path(__file__).with_name("bundled")
+# Every model that was ever bundled, by version: a stored style can only be drawn by its own.
+RELEASED = {path.name: path for path in Path(__file__).with_name("bundled").iterdir()}
+BUNDLED = RELEASED["05fc36486919c885"]
 _CARD, _WEIGHTS = "model.json", "weights.safetensors"
 
 

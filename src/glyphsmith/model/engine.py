@@ -9,7 +9,7 @@ from weakref import WeakKeyDictionary
 from glyphsmith.engine import Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.errors import ModelError
 from glyphsmith.glyph import Failure, NewGlyph
-from glyphsmith.model.bundle import Bundle
+from glyphsmith.model.bundle import RELEASED, Bundle
 
 if TYPE_CHECKING:
     from glyphsmith.model.drawing import Drawer
@@ -60,16 +60,25 @@ class LocalEngine:
         for glyphs in self._threads.stream(self._drawer(style).draw, pieces):
             yield from glyphs
 
+    def check_style(self, style: "Style") -> None:
+        """The bundled engine also draws the styles of the models that were bundled before."""
+        made_by = style.model_version
+        if made_by != self.model_version and (self._model or made_by not in RELEASED):
+            raise ModelError(
+                f"the style is for model {made_by}, and this is {self.model_version}; "
+                "encode it again"
+            )
+
     def _drawer(self, style: "Style") -> "Drawer":
         from glyphsmith.model.drawing import Drawer
 
-        if style.model_version != self.model_version:
-            raise ModelError(
-                f"the style is for model {style.model_version}, and this is {self.model_version}"
-            )
+        self.check_style(style)
         with self._lock:
             if style not in self._drawers:
-                self._drawers[style] = Drawer(self._network, style, self._threads)
+                network = self._network
+                if style.model_version != self.model_version:
+                    network = Bundle.read(RELEASED[style.model_version]).network().to(self._device)
+                self._drawers[style] = Drawer(network, style, self._threads)
             return self._drawers[style]
 
     @cached_property

@@ -1,9 +1,9 @@
 """A style, kept apart for each kind of place in a glyph.
 
-One pooled vector cannot say "level strokes rise, but only hooks are sharp". So each cell of a source
-glyph is sorted softly into learned kinds, by its position and its strokes. A palette holds, for each
-kind, what the references did there, and a new glyph looks its own cells up in it. This is attention
-over the references, in the linear form: a palette has one size for any number of them.
+One pooled vector cannot say "level strokes rise, but only hooks are sharp". So each cell of a
+source glyph is sorted softly into learned kinds, by its position and its strokes. A palette holds,
+for each kind, what the references did there, and a new glyph looks its own cells up in it. This is
+attention over the references in its linear form: a palette has one size for any number of them.
 """
 
 import torch
