@@ -1,0 +1,1 @@
+"""Weight, width, slant, contrast and serifs: measuring them, and redrawing a style with others."""
