@@ -16,7 +16,8 @@ from pathlib import Path
 def baseline() -> None:
     """Prints bitmaps a second in eager fp32, with the style encoded once."""
     import torch
-    from published_network import PublishedNetwork
+
+    from glyphsmith.model.published import PublishedNetwork
 
     network, sources = PublishedNetwork().eval(), torch.rand(8, 1, 128, 128)
     with torch.no_grad():

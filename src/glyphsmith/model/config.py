@@ -1,6 +1,7 @@
 """The network's sizes, apart from the network so that a bundle can be read without PyTorch."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 
 @dataclass(frozen=True)
@@ -15,6 +16,14 @@ class NetworkConfig:
     # A palette has side × side kinds. A bundle that names no width has no palette.
     palette_side: int = 0
     palette_width: int = 0
+
+
+@dataclass(frozen=True)
+class PublishedConfig:
+    design: Literal["published"] = "published"
+    experts: int = 6
+    # Channels of the first convolution. Every other width is a multiple of it.
+    width: int = 32
 
 
 def compact() -> NetworkConfig:

@@ -9,7 +9,7 @@ from torch import Tensor
 from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
 from glyphsmith.assembly.library import Library
 from glyphsmith.glyph import Failure, Method, NewGlyph
-from glyphsmith.imaging.canvas import SIZE, Images, script_of
+from glyphsmith.imaging.canvas import SIZE, Images, Script, script_of
 from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
 from glyphsmith.model.attempts import Attempt, is_crisp, judged
 from glyphsmith.model.network import MXFont, StyleCode
@@ -32,11 +32,10 @@ class Drawer:
     """Draws in one style, from any number of threads."""
 
     def __init__(self, network: MXFont, style: Style, threads: Threads) -> None:
-        self._network, self._description = network, style.description
+        self._network, studied = network, self._read(style)
         self._untuned, self._pen = Pen(network.restyler), Pen(network.restyler)
         if tuned := style.group("pen"):
             self._pen.load_state_dict(tuned)
-        studied = {own.learned_from for own in self._description.scripts.values()}
         self._codes = {
             script: StyleCode(
                 **{name: t.to(network.device) for name, t in style.group(f"code.{script}").items()}
@@ -44,7 +43,13 @@ class Drawer:
             for script in studied
         }
         self._recalls = {s: Recall(Memory(**style.group(f"memory.{s}")), threads) for s in studied}
+
+    def _read(self, style: Style) -> set[Script]:
+        """Takes what needs no network, and returns the scripts that the style was learned from."""
+        self._description = style.description
+        studied = {own.learned_from for own in self._description.scripts.values()}
         self._libraries = {s: Library.from_arrays(style.arrays, f"parts.{s}.") for s in studied}
+        return studied
 
     @torch.no_grad()
     def draw(self, chars: Sequence[str]) -> list[NewGlyph | Failure]:

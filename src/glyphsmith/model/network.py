@@ -12,17 +12,16 @@ Nothing here normalises across a batch, so a glyph never depends on its neighbou
 
 from typing import NamedTuple
 
-import safetensors.torch
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from glyphsmith.errors import ModelError
 from glyphsmith.imaging.canvas import SIZE
 from glyphsmith.imaging.registration import warp
 from glyphsmith.model.config import NetworkConfig
 from glyphsmith.model.palette import Palette
 from glyphsmith.model.reconstruction import Lesson
+from glyphsmith.model.weights import Network
 
 _COARSE = SIZE // 16
 # Outputs start near zero; these put a typical flow, and a changed pixel, within easy reach.
@@ -30,7 +29,7 @@ _FLOW_GAIN, _INK_GAIN, _SOURCE_LOGIT = 4.0, 4.0, 8.0
 
 
 class Levels(NamedTuple):
-    """Maps at 16 px and 8 px. Channels are grouped by expert."""
+    """Maps at two sizes: here 16 px and 8 px. Channels are grouped by expert."""
 
     fine: Tensor
     coarse: Tensor
@@ -147,7 +146,9 @@ class Layout(NamedTuple):
     style: Tensor
 
 
-class MXFont(nn.Module):
+class MXFont(Network):
+    config: NetworkConfig
+
     def __init__(self, config: NetworkConfig) -> None:
         super().__init__()
         self.config = config
@@ -162,27 +163,6 @@ class MXFont(nn.Module):
         self.palette = Palette(config) if config.palette_width else None
         # PyTorch's own stubs leave this overload out.
         self.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-
-    @classmethod
-    def with_weights(cls, config: NetworkConfig, weights: bytes) -> "MXFont":
-        """Every tensor must be there, of the right size: random weights are never served."""
-        network = cls(config)
-        try:
-            network.load_state_dict(safetensors.torch.load(weights))
-        except (RuntimeError, safetensors.SafetensorError) as error:
-            cause = " ".join(str(error).split())[:200]
-            raise ModelError(f"the weights do not fit the network: {cause}") from error
-        if not all(parameter.isfinite().all() for parameter in network.parameters()):
-            raise ModelError("the weights hold values that are not numbers")
-        return network.eval()
-
-    @property
-    def device(self) -> torch.device:
-        return self.layout.position.device
-
-    def weights(self) -> bytes:
-        tensors = {name: value.cpu().contiguous() for name, value in self.state_dict().items()}
-        return safetensors.torch.save(tensors)
 
     def style_code(self, lesson: Lesson, own: Factors, plain: Factors) -> StyleCode:
         """How each reference (`own`) differs from its source (`plain`)."""
