@@ -32,25 +32,30 @@ def core_count() -> int:
     return min(cores or 1, _MOST_CORES)
 
 
-def can_fork() -> bool:
+def _can_fork() -> bool:
     alone = threading.active_count() == 1 and multiprocessing.parent_process() is None
     return alone and sys.platform == "linux" and core_count() > 1
 
 
 def spread(
-    work: Callable[[Sequence[Piece]], Iterable[Result]], items: Sequence[Piece], size: int
+    work: Callable[[Sequence[Piece]], Iterable[Result]],
+    items: Sequence[Piece],
+    size: int,
+    otherwise: Callable[[Callable[[int], list[Result]], range], Iterable[list[Result]]] = map,
+    may_fork: bool = True,
 ) -> Iterator[Result]:
     """What `work` gives for each `size` items, in order. Only the results are pickled.
 
     `size` should make a piece last about a tenth of a second. A few pieces are not worth a fork.
+    Without one, `otherwise` maps the work over the pieces.
     """
     starts = range(0, len(items), size)
 
     def task(start: int) -> list[Result]:
         return list(work(items[start : start + size]))
 
-    if len(starts) < 4 or not can_fork():
-        yield from chain.from_iterable(map(task, starts))
+    if len(starts) < 4 or not (may_fork and _can_fork()):
+        yield from chain.from_iterable(otherwise(task, starts))
         return
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(core_count(), context, _adopt, (task,)) as pool:
@@ -71,8 +76,11 @@ def stream(
 
 
 def _adopt(task: Callable[[int], Any]) -> None:
+    from threadpoolctl import threadpool_limits
+
     global _task
     _task = task
+    threadpool_limits(1)
     # The parent answers Ctrl-C. If it is killed, its workers must not wait for it for ever.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

@@ -1,13 +1,13 @@
 import numpy as np
 import pytest
 
+from glyphsmith import cores
 from glyphsmith.engine import StyleRequest
 from glyphsmith.errors import ModelError
 from glyphsmith.fonts.container import open_font
 from glyphsmith.glyph import Failure, NewGlyph
 from glyphsmith.imaging.canvas import Frame, Script
 from glyphsmith.imaging.rasteriser import rasterise
-from glyphsmith.model import threads
 from glyphsmith.model.engine import LocalEngine, bundled_engine
 from glyphsmith.model.style import Style
 from glyphsmith.model.tuning import auto_steps
@@ -95,7 +95,7 @@ def test_a_glyph_depends_on_neither_its_batch_nor_storage(korean):
 def test_tuning_gives_the_same_bits_on_one_core_and_on_several(korean, monkeypatch):
     request = StyleRequest(korean, chars=WANTED, tune=3)
     several = bundled_engine().encode_style(request).to_bytes()
-    monkeypatch.setattr(threads, "_MOST_THREADS", 1)
+    monkeypatch.setattr(cores, "_MOST_CORES", 1)
     assert bundled_engine().encode_style(request).to_bytes() == several
 
 

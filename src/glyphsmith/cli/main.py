@@ -2,6 +2,7 @@
 
 import io
 import logging
+import os
 import signal
 import sys
 
@@ -40,6 +41,8 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    # Work is spread over the cores by glyph, so NumPy need not start threads of its own.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # fontTools remarks on oddities of the input that users can do nothing about.
     logging.getLogger("fontTools").setLevel(logging.ERROR)
     # As an exception, termination unwinds and removes half-written files.

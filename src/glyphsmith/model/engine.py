@@ -6,6 +6,7 @@ from functools import cache, cached_property
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
+from glyphsmith.cores import spread
 from glyphsmith.engine import Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.errors import ModelError
 from glyphsmith.glyph import Failure, NewGlyph
@@ -14,8 +15,11 @@ from glyphsmith.model.bundle import RELEASED, Bundle
 if TYPE_CHECKING:
     from glyphsmith.model.drawing import Drawer
     from glyphsmith.model.network import MXFont
+    from glyphsmith.model.published import PublishedNetwork
     from glyphsmith.model.style import Style
-    from glyphsmith.model.threads import Threads
+
+# Glyphs that go to one core at a time. Long pieces fill batches where most glyphs are assembled.
+_PIECE, _LONG_PIECE = 16, 64
 
 
 class LocalEngine:
@@ -42,23 +46,25 @@ class LocalEngine:
 
     def encode_style(self, request: StyleRequest, progress: Progress = no_progress) -> "Style":
         from glyphsmith.model.learning import learn_style
-        from glyphsmith.model.threads import Threads
 
-        # Threads of its own, so that a minute of tuning does not queue ahead of drawing.
-        with Threads() as threads:
-            return learn_style(
-                self._network, self.model_version, self._source, request, threads, progress
-            )
+        return learn_style(self._network, self.model_version, self._source, request, progress)
 
     def self_tests(self, style: "Style") -> Sequence[SelfTest]:
         return style.description.self_tests
 
     def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
-        from glyphsmith.model.drawing import RECALLED_AT_ONCE as size
+        from glyphsmith.model.threads import Threads, keep_to_one_core
 
-        pieces = (chars[start : start + size] for start in range(0, len(chars), size))
-        for glyphs in self._threads.stream(self._drawer(style).draw, pieces):
-            yield from glyphs
+        drawer = self._drawer(style)
+
+        def draw(piece: Sequence[str]) -> list[NewGlyph | Failure]:
+            keep_to_one_core()
+            return drawer.draw(piece)
+
+        size = _LONG_PIECE if len(chars) >= 16 * _LONG_PIECE else _PIECE
+        with Threads() as threads:
+            # A forked process cannot use its parent's GPU.
+            yield from spread(draw, chars, size, threads.stream, may_fork=self._device == "cpu")
 
     def check_style(self, style: "Style") -> None:
         """The bundled engine also draws the styles of the models that were bundled before."""
@@ -71,6 +77,9 @@ class LocalEngine:
 
     def _drawer(self, style: "Style") -> "Drawer":
         from glyphsmith.model.drawing import Drawer
+        from glyphsmith.model.published import PublishedNetwork
+        from glyphsmith.model.published_drawing import PublishedDrawer
+        from glyphsmith.model.threads import Threads
 
         self.check_style(style)
         with self._lock:
@@ -78,7 +87,12 @@ class LocalEngine:
                 network = self._network
                 if style.model_version != self.model_version:
                     network = Bundle.read(RELEASED[style.model_version]).network().to(self._device)
-                self._drawers[style] = Drawer(network, style, self._threads)
+                with Threads() as threads:
+                    self._drawers[style] = (
+                        PublishedDrawer(network, style)
+                        if isinstance(network, PublishedNetwork)
+                        else Drawer(network, style, threads)
+                    )
             return self._drawers[style]
 
     @cached_property
@@ -86,14 +100,8 @@ class LocalEngine:
         return Bundle.read(self._model)
 
     @cached_property
-    def _network(self) -> "MXFont":
+    def _network(self) -> "MXFont | PublishedNetwork":
         return self._bundle.network().to(self._device)
-
-    @cached_property
-    def _threads(self) -> "Threads":
-        from glyphsmith.model.threads import Threads
-
-        return Threads()
 
 
 @cache

@@ -8,7 +8,7 @@ from torch import Tensor
 from glyphsmith.assembly.collecting import collect
 from glyphsmith.charsets.han_forms import han_form
 from glyphsmith.engine import Progress, SelfTest, StyleRequest
-from glyphsmith.errors import FontError
+from glyphsmith.errors import FontError, ModelError
 from glyphsmith.fonts.container import open_font
 from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script, script_of
@@ -17,6 +17,8 @@ from glyphsmith.imaging.sources import Source
 from glyphsmith.model.borrowing import borrow, teachers
 from glyphsmith.model.network import Layout, MXFont, StyleCode
 from glyphsmith.model.pen import Pen
+from glyphsmith.model.published import PublishedNetwork
+from glyphsmith.model.published_drawing import study
 from glyphsmith.model.recall import memorise
 from glyphsmith.model.reconstruction import Lesson
 from glyphsmith.model.references import References, gather, letters_by_script
@@ -37,11 +39,10 @@ _INK_FROM_STEPS = 50
 
 
 def learn_style(
-    network: MXFont,
+    network: MXFont | PublishedNetwork,
     version: str,
     source: str | None,
     request: StyleRequest,
-    threads: Threads,
     progress: Progress,
 ) -> Style:
     """`source` is the path of a source face to use in place of Noto."""
@@ -51,11 +52,42 @@ def learn_style(
     face = faces[request.face]
     asked = [script for char in request.chars if (script := script_of(char))]
     scripts = [script for script in Script if script in asked or not request.chars]
-    taught = _find_teachers(face, scripts, source, request, threads, progress)
-    studied = {references.script: references for references in taught.values()}
-    steps = _steps(request, studied.values(), len(asked))
+    with Threads() as threads:
+        taught = _find_teachers(face, scripts, source, request, threads, progress)
+        studied = {references.script: references for references in taught.values()}
+        if isinstance(network, PublishedNetwork):
+            arrays, tests, steps = *_study_published(network, studied, request, threads), 0
+        else:
+            steps = _steps(request, studied.values(), len(asked))
+            arrays, tests = _study(network, studied, steps, threads, progress)
+        own = {
+            script: threads.submit(_describe, face, references, tests[script].overlap).result()
+            for script, references in studied.items()
+        }
+    for references in studied.values():
+        arrays |= _parts(face, references)
+    description = Description(
+        model_version=version,
+        upem=face.upem,
+        cell_width=face.cell_width,
+        tuning_steps=steps,
+        self_tests=tuple(tests.values()),
+        scripts={
+            script: own.get(script)
+            or borrow(own[teacher.script], script, face.upem, face.cell_width)
+            for script, teacher in taught.items()
+        },
+    )
+    return Style(description, arrays)
 
-    collecting = [threads.submit(_parts, face, references) for references in studied.values()]
+
+def _study(
+    network: MXFont,
+    studied: dict[Script, References],
+    steps: int,
+    threads: Threads,
+    progress: Progress,
+) -> tuple[Arrays, dict[Script, SelfTest]]:
     arrays: Arrays = {}
     exercises, pen = {}, Pen(network.restyler)
     for script, references in studied.items():
@@ -72,30 +104,27 @@ def learn_style(
     if steps:
         tune(pen, list(exercises.values()), steps, threads, lambda n: progress("tuning", n, steps))
         arrays |= as_arrays("pen", pen.state_dict())
-    for parts in collecting:
-        arrays |= parts.result()
-
     tests = {
         script: threads.submit(_self_test, script, exercise, pen, network).result()
         for script, exercise in exercises.items()
     }
-    own = {
-        script: threads.submit(_describe, face, references, tests[script].overlap).result()
-        for script, references in studied.items()
-    }
-    description = Description(
-        model_version=version,
-        upem=face.upem,
-        cell_width=face.cell_width,
-        tuning_steps=steps,
-        self_tests=tuple(tests.values()),
-        scripts={
-            script: own.get(script)
-            or borrow(own[teacher.script], script, face.upem, face.cell_width)
-            for script, teacher in taught.items()
-        },
-    )
-    return Style(description, arrays)
+    return arrays, tests
+
+
+def _study_published(
+    network: PublishedNetwork,
+    studied: dict[Script, References],
+    request: StyleRequest,
+    threads: Threads,
+) -> tuple[Arrays, dict[Script, SelfTest]]:
+    if request.tune not in ("auto", "off", 0):
+        raise ModelError("a model of the paper preset cannot be tuned")
+    arrays: Arrays = {}
+    tests = {}
+    for script, references in studied.items():
+        term, tests[script] = threads.submit(study, network, references).result()
+        arrays |= term
+    return arrays, tests
 
 
 def _find_teachers(

@@ -5,37 +5,39 @@ when anything else is running. So work is cut into fixed pieces, and each piece 
 The same input then gives the same bits on one core or on many.
 """
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 
 import torch
+from threadpoolctl import ThreadpoolController
 
-_MOST_THREADS = 8
-Piece = TypeVar("Piece")
-Result = TypeVar("Result")
+from glyphsmith import cores
+from glyphsmith.cores import Piece, Result
 
 
 class Threads(ThreadPoolExecutor):
+    """Close it when a stage ends: while its threads live, the process cannot fork."""
+
     def __init__(self) -> None:
-        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-        self._count = min(cores or 1, _MOST_THREADS)
-        super().__init__(self._count, "glyphsmith", _prepare)
+        super().__init__(cores.core_count(), "glyphsmith", keep_to_one_core)
+        # After each product, NumPy's idle threads spin on the cores that these threads need.
+        self._limit = _libraries().limit(limits=1, user_api="blas")
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = False) -> None:
+        super().shutdown(wait, cancel_futures=cancel_futures)
+        self._limit.restore_original_limits()
 
     def stream(self, work: Callable[[Piece], Result], pieces: Iterable[Piece]) -> Iterator[Result]:
-        """Like `map`, but only a little ahead of the reader, who may stop at any time."""
-        pending: deque[Future[Result]] = deque()
-        for piece in pieces:
-            pending.append(self.submit(work, piece))
-            if len(pending) > 2 * self._count:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        return cores.stream(self, work, pieces)
 
 
-def _prepare() -> None:
+@cache
+def _libraries() -> ThreadpoolController:
+    return ThreadpoolController()
+
+
+def keep_to_one_core() -> None:
     # A thread reads the process-wide default once, at first use; that must come before our choice.
     torch.get_num_threads()
     torch.set_num_threads(1)
