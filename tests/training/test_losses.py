@@ -6,12 +6,9 @@ import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from glyphsmith.model.config import tiny
-from glyphsmith.model.network import MXFont
-from glyphsmith.storage import open_store
-from glyphsmith_training.batches import Batches
+from glyphsmith_training.loop import prepare
 from glyphsmith_training.losses import allocate, certainty, hsic
-from glyphsmith_training.trainer import LOSS_WEIGHTS, Trainer
+from tests.support.runs import job
 
 
 @settings(derandomize=True, max_examples=60, deadline=None)
@@ -35,20 +32,28 @@ def test_hsic_tells_dependence_at_any_scale():
     assert hsic(1000 * x, x).item() == pytest.approx(hsic(x, x).item(), rel=1e-3)
 
 
+def test_hsic_stays_in_float32_under_autocast():
+    x = torch.randn(20, 2, 4, generator=torch.Generator().manual_seed(0))
+    with torch.autocast("cpu", torch.bfloat16):
+        mixed = hsic(x, x.square())
+    assert torch.equal(mixed, hsic(x, x.square()))
+
+
 def test_certainty_is_least_for_a_uniform_guess():
     assert certainty(torch.zeros(3, 2, 7)).item() == pytest.approx(0, abs=1e-6)
     assert certainty(torch.eye(7) * 50).item() == pytest.approx(np.log(7))
 
 
-def test_every_loss_term_has_a_gradient(dataset):
-    torch.manual_seed(0)
-    batches = Batches(open_store(dataset))
-    trainer = Trainer(MXFont(tiny()), batches.font_count, batches.component_count)
+@pytest.mark.parametrize(
+    ("preset", "classifier"), [("tiny", "font_classifier"), ("paper-tiny", "classifier")]
+)
+def test_every_loss_term_has_a_gradient(dataset, tmp_path, preset, classifier):
+    batches, trainer = prepare(job(dataset, tmp_path, preset=preset))
     # The output layers start at zero, which would hide the layers behind them.
     for step in range(2):
-        trainer.step(batches.draw(0, step, 2), step, 0.01)
-    terms = trainer.loss_terms(batches.draw(0, 2, 2))
-    assert terms.keys() == {*LOSS_WEIGHTS, "discriminator"}
+        trainer.step(trainer.draw(batches, 0, step, 1), step, 0.01)
+    terms = trainer.loss_terms(trainer.draw(batches, 0, 2, 2))
+    assert terms.keys() == {*trainer.loss_weights, "discriminator"}
 
     def pull(name, module):
         gradients = torch.autograd.grad(
@@ -56,7 +61,7 @@ def test_every_loss_term_has_a_gradient(dataset):
         )
         return sum(gradient.abs().sum() for gradient in gradients)
 
-    for name in LOSS_WEIGHTS:
+    for name in trainer.loss_weights:
         assert pull(name, trainer.network.experts) > 0, name
     assert pull("discriminator", trainer.discriminator) > 0
-    assert pull("content_entropy", trainer.font_classifier) == 0
+    assert pull("content_entropy", getattr(trainer, classifier)) == 0

@@ -1,5 +1,7 @@
 """The networks that only training needs: the factor classifiers and the discriminator."""
 
+from typing import Any
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -21,11 +23,11 @@ class Classifier(nn.Module):
         logits: Tensor = self.layers(factors)
         return logits
 
-    def frozen(self, factors: Tensor) -> Tensor:
-        """For the entropy terms: the factor must hide its secret, not the classifier look away."""
-        fixed = {name: parameter.detach() for name, parameter in self.named_parameters()}
-        logits: Tensor = torch.func.functional_call(self, fixed, factors)
-        return logits
+
+def frozen(classifier: nn.Module, factors: Tensor) -> Any:
+    """For the entropy terms: the factor must hide its secret, not the classifier look away."""
+    fixed = {name: parameter.detach() for name, parameter in classifier.named_parameters()}
+    return torch.func.functional_call(classifier, fixed, factors)
 
 
 class Discriminator(nn.Module):

@@ -1,6 +1,7 @@
 """MX-Font's losses on the experts (Park et al., 2021, equations 1 to 6) and its GAN losses."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -8,6 +9,48 @@ from numpy.typing import NDArray
 from scipy.optimize import linear_sum_assignment
 from torch import Tensor
 from torch.nn import functional
+
+from glyphsmith.model.network import Factors
+
+ON_EXPERTS = ("font", "component", "style_entropy", "content_entropy", "expert_hsic", "factor_hsic")
+
+
+class Guesses(NamedTuple):
+    """The classifiers' logits, each of shape (glyph, expert, class)."""
+
+    font_from_style: Tensor
+    component_from_content: Tensor
+    # These two should be no better than chance.
+    component_from_style: Tensor
+    font_from_content: Tensor
+
+
+def on_experts(
+    factors: Factors,
+    experts: int,
+    guesses: Guesses,
+    fonts: Tensor,
+    components: Sequence[Sequence[int]],
+) -> dict[str, Tensor]:
+    """The terms of the experts' loss in equation 7."""
+    features, style, content = (
+        pooled(maps, experts)
+        for maps in (factors.features, factors.style.coarse, factors.content.coarse)
+    )
+    terms = (
+        font_loss(guesses.font_from_style, fonts),
+        component_loss(guesses.component_from_content, components),
+        certainty(guesses.component_from_style),
+        certainty(guesses.font_from_content),
+        expert_dependence(features),
+        factor_dependence(style, content),
+    )
+    return dict(zip(ON_EXPERTS, terms, strict=True))
+
+
+def pooled(maps: Tensor, experts: int) -> Tensor:
+    """Spatial means, of shape (glyph, expert, channel)."""
+    return maps.float().mean((2, 3)).reshape(len(maps), experts, -1)
 
 
 def allocate(probabilities: NDArray[np.floating]) -> NDArray[np.bool_]:
@@ -29,7 +72,7 @@ def allocate(probabilities: NDArray[np.floating]) -> NDArray[np.bool_]:
 
 def component_loss(logits: Tensor, labels: Sequence[Sequence[int]]) -> Tensor:
     """Equation 2, for logits of shape (glyph, expert, component)."""
-    log_p = logits.log_softmax(-1)
+    log_p = logits.float().log_softmax(-1)
     probabilities = log_p.detach().exp().cpu().numpy()
     weights = np.zeros_like(probabilities)
     for glyph, own in enumerate(map(list, labels)):
@@ -45,7 +88,7 @@ def font_loss(logits: Tensor, fonts: Tensor) -> Tensor:
 
 def certainty(logits: Tensor) -> Tensor:
     """The entropy terms of equations 4 and 5, as log n - H, which is zero for a uniform guess."""
-    log_p = logits.log_softmax(-1)
+    log_p = logits.float().log_softmax(-1)
     return (log_p.exp() * log_p).sum(-1).mean() + float(np.log(logits.shape[-1]))
 
 
@@ -54,11 +97,13 @@ def hsic(x: Tensor, y: Tensor) -> Tensor:
     n = len(x)
     if n < 4:
         raise ValueError("unbiased HSIC needs at least four samples")
-    a, b = _kernel(x), _kernel(y)
-    rows_a, rows_b = a.sum(2), b.sum(2)
-    totals = torch.outer(rows_a.sum(1), rows_b.sum(1)) / ((n - 1) * (n - 2))
-    joint = a.flatten(1) @ b.flatten(1).T
-    return (joint + totals - 2 / (n - 2) * rows_a @ rows_b.T) / (n * (n - 3))
+    # It is a small difference of large sums, which half precision would lose.
+    with torch.autocast(x.device.type, enabled=False):
+        a, b = _kernel(x), _kernel(y)
+        rows_a, rows_b = a.sum(2), b.sum(2)
+        totals = torch.outer(rows_a.sum(1), rows_b.sum(1)) / ((n - 1) * (n - 2))
+        joint = a.flatten(1) @ b.flatten(1).T
+        return (joint + totals - 2 / (n - 2) * rows_a @ rows_b.T) / (n * (n - 3))
 
 
 def expert_dependence(features: Tensor) -> Tensor:
@@ -72,17 +117,18 @@ def factor_dependence(style: Tensor, content: Tensor) -> Tensor:
     return hsic(style, content).diagonal().mean()
 
 
-def discriminator_hinge(real: Tensor, fake: Tensor) -> Tensor:
-    return functional.relu(1 - real).mean() + functional.relu(1 + fake).mean()
-
-
-def generator_hinge(fake: Tensor) -> Tensor:
-    return -fake.mean()
-
-
-def feature_matching(real: Sequence[Tensor], fake: Sequence[Tensor]) -> Tensor:
-    pairs = zip(real, fake, strict=True)
-    return torch.stack([functional.l1_loss(f, r.detach()) for r, f in pairs]).mean()
+def adversarial(
+    real: Tensor, fake: Tensor, real_features: Sequence[Tensor], fake_features: Sequence[Tensor]
+) -> dict[str, Tensor]:
+    """The hinge losses of both players, and feature matching."""
+    pairs = zip(real_features, fake_features, strict=True)
+    return {
+        "adversarial": -fake.mean(),
+        "feature_matching": torch.stack(
+            [functional.l1_loss(f, r.detach()) for r, f in pairs]
+        ).mean(),
+        "discriminator": functional.relu(1 - real).mean() + functional.relu(1 + fake).mean(),
+    }
 
 
 def _kernel(x: Tensor) -> Tensor:

@@ -13,8 +13,10 @@ from ray.train.backend import Backend
 from ray.train.torch import TorchConfig, TorchTrainer, get_device
 
 from glyphsmith.cluster import is_loopback
-from glyphsmith.errors import GlyphsmithError
+from glyphsmith.errors import GlyphsmithError, InputError
+from glyphsmith.storage import open_store
 from glyphsmith_training.loop import Job, describe, train
+from glyphsmith_training.run import Run
 
 _RESTARTS = 5
 
@@ -37,16 +39,21 @@ def fit(job: Job, gpu: bool) -> None:
         try:
             trainer.fit()
         except ray.train.TrainingFailedError as error:
+            for cause in getattr(error, "worker_failures", {}).values():
+                if isinstance(cause, GlyphsmithError):
+                    raise cause from None
             raise GlyphsmithError(f"training failed: {str(error).splitlines()[-1]}") from error
 
 
 def _work(job: Job) -> None:
     rank = ray.train.get_context().get_world_rank()
+    # Otherwise the model would be left on a worker's own disk.
+    if Run(open_store(job.run)).settings() != job.settings:
+        raise InputError(f"a worker cannot see {job.run}; use S3 or a folder that all nodes share")
 
     def report(metrics: dict[str, float]) -> None:
         if rank == 0:
             print(describe(metrics), flush=True)
-        ray.train.report(metrics)
 
     train(job, report, rank, str(get_device()))
 

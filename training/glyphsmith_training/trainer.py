@@ -1,18 +1,16 @@
-"""One training step, and all the state that it changes. It knows nothing of Ray."""
-
-import copy
-from collections.abc import Sequence
+"""Training the compact network: its layout against a registered flow, and its ink."""
 
 import torch
-from torch import Tensor, distributed, nn
+from torch import Tensor, nn
 
 from glyphsmith.imaging.registration import blur, warp
-from glyphsmith.model.network import MXFont, StyleCode
+from glyphsmith.model.network import Factors, Layout, MXFont, StyleCode
 from glyphsmith.model.optimiser import Optimiser
 from glyphsmith.model.reconstruction import INK_WEIGHT, Lesson, flow_loss, ink_loss, shear_loss
 from glyphsmith_training import losses
-from glyphsmith_training.batches import GLYPHS_PER_FONT, Batch
-from glyphsmith_training.critics import Classifier, Discriminator
+from glyphsmith_training.batches import GLYPHS_PER_FONT, Batch, Batches
+from glyphsmith_training.critics import Classifier, Discriminator, frozen
+from glyphsmith_training.learner import Learner
 
 LOSS_WEIGHTS = {
     "flow": 1.0,
@@ -27,102 +25,87 @@ LOSS_WEIGHTS = {
     "expert_hsic": 0.5,
     "factor_hsic": 0.5,
 }
-_EMA_DECAY = 0.998
+_WARM_UP_STEPS = 100
 # Layout needs more examples than strokes do and costs less, so only every second glyph is restyled,
 # and every second of those is judged by the discriminator.
 _RESTYLED = _JUDGED = slice(None, None, 2)
 
 
-class Trainer(nn.Module):
-    def __init__(self, network: MXFont, fonts: int, components: int, device: str = "cpu") -> None:
-        super().__init__()
-        self.network = network
-        self.average = copy.deepcopy(network).requires_grad_(False)
-        self.font_classifier = Classifier(network.config.expert_width, fonts)
-        self.component_classifier = Classifier(network.config.expert_width, components)
-        self.discriminator = Discriminator(network.config.stem_width, fonts)
+class Trainer(Learner[MXFont, Batch]):
+    ema_decay = 0.998
+    loss_weights = LOSS_WEIGHTS
+
+    def __init__(self, network: MXFont, batches: Batches, device: str = "cpu") -> None:
+        super().__init__(network, device)
+        self.font_classifier = Classifier(network.config.expert_width, batches.font_count)
+        self.component_classifier = Classifier(network.config.expert_width, batches.component_count)
+        self.discriminator = Discriminator(network.config.stem_width, batches.font_count)
         self.to(device)
-        self._device = device
         learners = (self.network, self.font_classifier, self.component_classifier)
         self.optimiser = Optimiser([p for part in learners for p in part.parameters()], 0.03)
         self.discriminator_optimiser = Optimiser(list(self.discriminator.parameters()))
 
-    def state(self) -> dict[str, Tensor]:
-        """The live tensors that a checkpoint holds: copy into them to resume."""
-        return (
-            dict(self.state_dict())
-            | {f"optimiser.{name}": t for name, t in self.optimiser.state().items()}
-            | {f"critic.{name}": t for name, t in self.discriminator_optimiser.state().items()}
-        )
+    def draw(self, batches: Batches, seed: int, step: int, fonts: int) -> Batch:
+        return batches.draw(seed, step, fonts, self.device)
 
-    def step(self, batch: Batch, step: int, rate: float) -> dict[str, float]:
-        terms = self.loss_terms(batch)
-        total = torch.stack([weight * terms[name] for name, weight in LOSS_WEIGHTS.items()]).sum()
-        ours = _gradients(total, self.optimiser.parameters)
-        theirs = _gradients(terms["discriminator"], self.discriminator_optimiser.parameters)
-        self.optimiser.step(ours, rate)
-        self.discriminator_optimiser.step(theirs, rate)
-        # The average starts short, or it would remember the random weights.
-        decay = min(_EMA_DECAY, step / (step + 10))
-        for mean, latest in zip(self.average.parameters(), self.network.parameters(), strict=True):
-            mean.lerp_(latest.detach(), 1 - decay)
-        return {name: float(value.detach()) for name, value in terms.items()}
+    def pace(self, step: int, steps: int) -> float:
+        """Warm up, hold, then fall to zero over the second half."""
+        return min((step + 1) / min(_WARM_UP_STEPS, steps / 10), 1, 2 * (1 - step / steps))
 
     def loss_terms(self, batch: Batch) -> dict[str, Tensor]:
-        sources, targets = batch.sources.to(self._device), batch.targets.to(self._device)
-        fonts, lesson = batch.fonts.to(self._device), Lesson.of(sources, targets)
-        own, plain = self.network.experts(targets), self.network.experts(sources)
-        code = StyleCode(*map(_mean_of_others, self.network.style_code(lesson, own, plain)))
-        layout = self.network.lay_out(plain.content, code)
+        lesson, fonts = batch.lesson, batch.fonts
+        own, layout = _laid_out(self.network, lesson)
         flow, context, pen = (part[_RESTYLED] for part in layout)
-        restyled = lesson.rows(_RESTYLED, self._device)
-        # Given the true places, the restyler never has to hedge. It still meets the head's ripples.
-        warped = warp(restyled.sources, flow.detach() + blur(restyled.flow - flow.detach(), 0.7))
+        restyled = lesson.rows(_RESTYLED, self.device)
+        with torch.autocast(flow.device.type, enabled=False):
+            # Given the true places, the restyler never has to hedge. It still meets the head's
+            # ripples.
+            placed = flow.detach() + blur(restyled.flow - flow.detach(), 0.7)
+            warped = warp(restyled.sources, placed)
         logits = self.network.restyler(warped, context, pen)
-
-        features, style, content = map(
-            self._pool, (own.features, own.style.coarse, own.content.coarse)
-        )
-        terms = {
-            "flow": flow_loss(layout.flow, lesson),
-            "shear": shear_loss(layout.flow, lesson),
-            "ink": ink_loss(logits, restyled),
-            "font": losses.font_loss(self.font_classifier(style), fonts),
-            "component": losses.component_loss(
-                self.component_classifier(content), batch.components
-            ),
-            "style_entropy": losses.certainty(self.component_classifier.frozen(style)),
-            "content_entropy": losses.certainty(self.font_classifier.frozen(content)),
-            "expert_hsic": losses.expert_dependence(features),
-            "factor_hsic": losses.factor_dependence(style, content),
-        }
 
         given = warped[_JUDGED], fonts[_RESTYLED][_JUDGED]
         with nn.utils.parametrize.cached():
             real, real_features = self.discriminator(restyled.targets[_JUDGED], *given)
             fake, fake_features = self.discriminator(logits[_JUDGED].sigmoid(), *given)
-        return terms | {
-            "adversarial": losses.generator_hinge(fake),
-            "feature_matching": losses.feature_matching(real_features, fake_features),
-            "discriminator": losses.discriminator_hinge(real, fake),
-        }
 
-    def _pool(self, maps: Tensor) -> Tensor:
-        return maps.mean((2, 3)).reshape(len(maps), self.network.config.experts, -1)
+        experts = self.network.config.experts
+        style, content = (losses.pooled(f.coarse, experts) for f in (own.style, own.content))
+        guesses = losses.Guesses(
+            self.font_classifier(style),
+            self.component_classifier(content),
+            frozen(self.component_classifier, style),
+            frozen(self.font_classifier, content),
+        )
+        return (
+            {
+                "flow": flow_loss(layout.flow, lesson),
+                "shear": shear_loss(layout.flow, lesson),
+                "ink": ink_loss(logits, restyled),
+            }
+            | losses.on_experts(own, experts, guesses, fonts, batch.components)
+            | losses.adversarial(real, fake, real_features, fake_features)
+        )
+
+    @torch.no_grad()
+    def samples(self, batch: Batch) -> list[Tensor]:
+        sources, targets, _, _ = batch.lesson
+        _, (flow, context, pen) = _laid_out(self.average, batch.lesson)
+        return [
+            sources,
+            self.average.restyler(warp(sources, flow), context, pen).sigmoid(),
+            targets,
+        ]
+
+
+def _laid_out(network: MXFont, lesson: Lesson) -> tuple[Factors, Layout]:
+    """The true glyphs' factors, and each source's layout in the style of its font's others."""
+    own, plain = network.experts(lesson.targets), network.experts(lesson.sources)
+    code = StyleCode(*map(_mean_of_others, network.style_code(lesson, own, plain)))
+    return own, network.lay_out(plain.content, code)
 
 
 def _mean_of_others(rows: Tensor) -> Tensor:
     """For each glyph, the mean over the other glyphs of its font: it never sees its own answer."""
     fonts = rows.unflatten(0, (-1, GLYPHS_PER_FONT))
     return ((fonts.sum(1, keepdim=True) - fonts) / (GLYPHS_PER_FONT - 1)).flatten(0, 1)
-
-
-def _gradients(loss: Tensor, parameters: Sequence[Tensor]) -> list[Tensor]:
-    """Averaged over the workers, if there are several."""
-    gradients = list(torch.autograd.grad(loss, parameters, retain_graph=True))
-    if not distributed.is_initialized():
-        return gradients
-    flat = torch.cat([gradient.flatten() for gradient in gradients]) / distributed.get_world_size()
-    distributed.all_reduce(flat)
-    parts = flat.split([gradient.numel() for gradient in gradients])
-    return [part.view(like.shape) for part, like in zip(parts, gradients, strict=True)]
