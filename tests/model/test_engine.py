@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -124,3 +126,10 @@ def test_a_style_is_refused_by_another_model(korean, tmp_path):
         list(LocalEngine(str(tiny_bundle(tmp_path))).generate(style, "똠"))
     with pytest.raises(ModelError, match="damaged"):
         Style.from_bytes(style.to_bytes()[:-9])
+
+
+def test_a_style_stored_by_the_first_release_draws_as_it_did():
+    style = Style.from_bytes(Path(__file__).with_name("stored").joinpath("style-1").read_bytes())
+    (glyph,) = bundled_engine().generate(Style.from_bytes(style.to_bytes()), "똠")
+    assert glyph.advance == 966
+    assert tuple(glyph.outline.bounds) == pytest.approx((14, -102, 946, 797), abs=4)

@@ -10,9 +10,9 @@ from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
 from glyphsmith.assembly.library import Library
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.imaging.canvas import SIZE, Images, Script, script_of
-from glyphsmith.imaging.registration import FLOW_SIZE, blur, crushes, warp
+from glyphsmith.imaging.registration import blur, crushes, warp
 from glyphsmith.model.attempts import Attempt, is_crisp, judged
-from glyphsmith.model.network import MXFont, StyleCode
+from glyphsmith.model.network import Layout, MXFont, StyleCode
 from glyphsmith.model.pen import Pen
 from glyphsmith.model.placing import place
 from glyphsmith.model.recall import Memory, Recall, Recollection, without_ink
@@ -23,7 +23,7 @@ from glyphsmith.outlines.tracing import trace
 
 # Kernels are chosen by batch size, so batches have fixed sizes, padded if need be, and a glyph has
 # the same bits whatever it is drawn with. Redrawing goes one glyph at a time.
-RECALLED_AT_ONCE, _BATCH = 16, 4
+RECALLED_AT_ONCE, _BATCH = 8, 2
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
 _GENTLE_BLURS = (2.5, 7.0)
 
@@ -76,21 +76,31 @@ class Drawer:
     def _draw_group(self, chars: list[str], own: ScriptStyle) -> Iterator[NewGlyph | Failure]:
         sources = torch.zeros(RECALLED_AT_ONCE, 1, SIZE, SIZE)
         sources[: len(chars), 0] = torch.from_numpy(np.stack([*map(own.source.render, chars)]))
+        batches = [slice(start, start + _BATCH) for start in range(0, len(chars), _BATCH)]
+        layout = self._lay_out(sources, batches, self._codes[own.learned_from])
         if own.learned_from is own.source.script:
             padded = "".join(chars).ljust(RECALLED_AT_ONCE)
-            recalled = self._recalls[own.learned_from](padded, sources)
+            recalled = self._recalls[own.learned_from](padded, sources, layout)
         else:
-            recalled = without_ink(torch.zeros(len(sources), 2, FLOW_SIZE, FLOW_SIZE))
-        for start in range(0, len(chars), _BATCH):
-            rows = slice(start, start + _BATCH)
-            yield from self._draw_batch(chars[rows], sources[rows], recalled.rows(rows), own)
+            recalled = without_ink(layout.flow)
+        for rows in batches:
+            yield from self._draw_batch(
+                chars[rows], sources[rows], layout.rows(rows), recalled.rows(rows), own
+            )
+
+    def _lay_out(self, sources: Tensor, batches: list[slice], code: StyleCode) -> Layout:
+        found = [self._network.lay_out_sources(sources[rows], code) for rows in batches]
+        return Layout.joined(found + found[:1] * (len(sources) // _BATCH - len(found)))
 
     def _draw_batch(
-        self, chars: list[str], sources: Tensor, recalled: Recollection, own: ScriptStyle
+        self,
+        chars: list[str],
+        sources: Tensor,
+        layout: Layout,
+        recalled: Recollection,
+        own: ScriptStyle,
     ) -> Iterator[NewGlyph | Failure]:
-        content = self._network.experts(sources.to(self._network.device)).content
-        flow, context, style = self._network.lay_out(content, self._codes[own.learned_from])
-        recalled = recalled._replace(flow=flow.cpu() + recalled.flow)
+        _, context, style = layout
         warped = warp(sources, recalled.flow)
         drawn = self._pen(warped, recalled.hint(warped), context, style).sigmoid()
         crushed, ink = crushes(recalled.flow, warped), recalled.full_size_ink()

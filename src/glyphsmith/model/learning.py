@@ -1,9 +1,9 @@
 """From a font to a style: fit a source to each script, encode the references, and tune."""
 
 from collections.abc import Iterable
+from itertools import repeat
 
 import torch
-from torch import Tensor
 
 from glyphsmith.assembly.collecting import collect
 from glyphsmith.charsets.han_forms import han_form
@@ -92,10 +92,10 @@ def _study(
     exercises, pen = {}, Pen(network.restyler)
     for script, references in studied.items():
         lesson = references.lesson
-        code = threads.submit(_encode, network, lesson).result()
+        code = threads.submit(encode, network, lesson).result()
         layout = _lay_out(network, lesson, code, threads)
         memory, recalled = memorise(
-            references.chars, lesson, layout.flow, steps >= _INK_FROM_STEPS, threads
+            references.chars, lesson, layout, steps >= _INK_FROM_STEPS, threads
         )
         withheld = min(_WITHHELD, len(references.chars) // 8)
         exercises[script] = Exercise(lesson, layout, recalled, withheld)
@@ -179,7 +179,7 @@ def _parts(face: Face, references: References) -> Arrays:
 
 
 @torch.no_grad()
-def _encode(network: MXFont, lesson: Lesson) -> StyleCode:
+def encode(network: MXFont, lesson: Lesson) -> StyleCode:
     lesson = lesson.rows(slice(_ENCODED), network.device)
     own, plain = network.experts(lesson.targets), network.experts(lesson.sources)
     rows = network.style_code(lesson, own, plain)
@@ -187,12 +187,8 @@ def _encode(network: MXFont, lesson: Lesson) -> StyleCode:
 
 
 def _lay_out(network: MXFont, lesson: Lesson, code: StyleCode, threads: Threads) -> Layout:
-    @torch.no_grad()
-    def piece(sources: Tensor) -> Layout:
-        return network.lay_out(network.experts(sources.to(network.device)).content, code)
-
-    flows, contexts, styles = zip(*threads.map(piece, lesson.sources.split(32)), strict=True)
-    return Layout(torch.cat(flows).cpu(), torch.cat(contexts), styles[0])
+    pieces = lesson.sources.split(16)
+    return Layout.joined(list(threads.map(network.lay_out_sources, pieces, repeat(code))))
 
 
 @torch.no_grad()

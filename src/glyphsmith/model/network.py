@@ -10,6 +10,7 @@ fades every stroke whose position it is unsure of:
 Nothing here normalises across a batch, so a glyph never depends on its neighbours.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
@@ -145,6 +146,15 @@ class Layout(NamedTuple):
     context: Tensor
     style: Tensor
 
+    @classmethod
+    def joined(cls, layouts: Sequence["Layout"]) -> "Layout":
+        """Of glyphs in one style."""
+        flows, contexts, styles = zip(*layouts, strict=True)
+        return cls(torch.cat(flows), torch.cat(contexts), styles[0])
+
+    def rows(self, rows: slice) -> "Layout":
+        return Layout(self.flow[rows], self.context[rows], self.style)
+
 
 class MXFont(Network):
     config: NetworkConfig
@@ -175,6 +185,12 @@ class MXFont(Network):
             if self.palette
             else mine.new_zeros(len(mine), 0),
         )
+
+    @torch.no_grad()
+    def lay_out_sources(self, sources: Tensor, code: StyleCode) -> Layout:
+        """For drawing, which uses the flow on the processor."""
+        layout = self.lay_out(self.experts(sources.to(self.device)).content, code)
+        return layout._replace(flow=layout.flow.cpu())
 
     def lay_out(self, content: Levels, code: StyleCode) -> Layout:
         style = self.mapping(code.strokes)

@@ -14,14 +14,16 @@ from torch.nn import functional
 
 from glyphsmith.imaging.canvas import SIZE
 from glyphsmith.imaging.registration import blur, overlap, register, warp
-from glyphsmith.model.jamo import shown_halves
+from glyphsmith.model.jamo import jamo_traits, shown_halves
+from glyphsmith.model.keys import NO_LENS, Keys, grind_lens
+from glyphsmith.model.network import Layout
 from glyphsmith.model.reconstruction import Lesson
-from glyphsmith.model.regression import Keys, Regression, predict, predict_left_out, solve
+from glyphsmith.model.regression import Regression, predict, predict_left_out, solve
 from glyphsmith.model.threads import Threads
 
 _FLOW_STEPS_PER_PIXEL = 4
-# With fewer syllables than this, too few jamo have been seen in each setting.
-_INK_FROM = 150
+# With fewer glyphs than this, too few components have been seen in each setting.
+_MANY = 150
 _FLOW_SHARES, _INK_SHARES = (0.0, 0.5, 1.0), (0.0, 0.5, 0.85)
 # Where a font does not repeat its jamo, recalled ink gains a little overlap by blur alone.
 _REPEATING, _CLEAR_GAIN = 0.8, 0.08
@@ -32,13 +34,14 @@ _FINAL_BEGINS, _FADE = 0.56, 0.12
 class Memory(NamedTuple):
     """What a style keeps of its references, in whole numbers that compress well."""
 
-    edges: Tensor
+    features: Tensor
     jamo: Tensor
     corrections: Tensor
     # At half size, and empty unless ink is recalled.
     ink: Tensor
     # How far to follow the recalled flow, and the recalled ink.
     shares: Tensor
+    lens: Tensor = NO_LENS
 
 
 class Recollection(NamedTuple):
@@ -62,16 +65,16 @@ class Recollection(NamedTuple):
 class Recall:
     def __init__(self, memory: Memory, threads: Threads) -> None:
         self._memory = memory
-        self._regression = threads.submit(Regression, Keys(memory.edges, memory.jamo)).result()
+        self._regression = threads.submit(Regression, Keys(memory.features, memory.jamo)).result()
         inverses = self._regression.invert(threads)
         self._flow = solve(inverses, memory.corrections / _FLOW_STEPS_PER_PIXEL, threads)
         self._ink = solve(inverses, memory.ink / 255, threads) if len(memory.ink) else None
 
-    def __call__(self, chars: Sequence[str], sources: Tensor) -> Recollection:
-        """Its flow is a correction, to be added to the network's own."""
-        keys, (flow_share, ink_share) = Keys.of(chars, sources), self._memory.shares
+    def __call__(self, chars: Sequence[str], sources: Tensor, layout: Layout) -> Recollection:
+        keys = Keys.of(chars, sources, layout.context, self._memory.lens)
+        flow_share, ink_share = self._memory.shares
         likeness = list(self._regression.likeness(keys))
-        flow = flow_share * predict(self._flow, likeness)
+        flow = layout.flow + flow_share * predict(self._flow, likeness)
         if self._ink is None:
             return without_ink(flow)
         trust = ink_share * shown_halves(keys.jamo, self._memory.jamo)
@@ -79,11 +82,14 @@ class Recall:
 
 
 def memorise(
-    chars: Sequence[str], lesson: Lesson, flow: Tensor, with_ink: bool, threads: Threads
+    chars: Sequence[str], lesson: Lesson, layout: Layout, with_ink: bool, threads: Threads
 ) -> tuple[Memory, Recollection]:
     """Also returns what would be recalled for each reference if it were the one missing."""
     pieces = [slice(start, start + _PIECE) for start in range(0, len(chars), _PIECE)]
-    found = threads.map(lambda rows: Keys.of(chars[rows], lesson.sources[rows]), pieces)
+    flow, context, _ = layout
+    is_many, is_hangul = len(chars) >= _MANY, jamo_traits(chars[:1])[0, 0] >= 0
+    lens = threads.submit(grind_lens, context).result() if is_many and not is_hangul else NO_LENS
+    found = threads.map(lambda r: Keys.of(chars[r], lesson.sources[r], context[r], lens), pieces)
     keys = Keys(*map(torch.cat, zip(*found, strict=True)))
     inverses = threads.submit(Regression, keys).result().invert(threads)
 
@@ -92,7 +98,7 @@ def memorise(
         return threads.submit(predict_left_out, solution, inverses, maps).result()
 
     corrections = lesson.flow - flow
-    is_rich = keys.jamo[0, 0] >= 0 and len(chars) >= _INK_FROM
+    is_rich = is_many and is_hangul
     if is_rich:
         # Registered again from the consensus, a jamo gets the same flow in every syllable.
         guess = flow + left_out(corrections)
@@ -119,6 +125,7 @@ def memorise(
         (corrections * _FLOW_STEPS_PER_PIXEL).round().clamp(-127, 127).char(),
         (ink * 255).round().byte(),
         torch.tensor([flow_share, ink_share]),
+        lens,
     )
     return memory, recalled
 

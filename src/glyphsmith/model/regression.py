@@ -1,8 +1,8 @@
 """Kernel ridge regression from a source glyph to a map over the canvas, one region at a time.
 
-In each of nine regions, two characters are alike if their source glyphs have the same edges there,
-so 海 learns its left side from 河 and its right from 梅. Hangul also counts shared jamo. The
-solution is closed-form, and so is what each reference would get if it were left out.
+In each of nine regions, two characters are alike if their keys agree there, so 海 learns its left
+side from 河 and its right from 梅. Hangul also counts shared jamo. The solution is closed-form, and
+so is what each reference would get if it were left out.
 """
 
 from collections.abc import Iterator, Sequence
@@ -11,54 +11,38 @@ from typing import NamedTuple
 
 import torch
 from torch import Tensor
-from torch.nn import functional
 
-from glyphsmith.imaging.registration import blur
-from glyphsmith.model.jamo import jamo_likeness, jamo_traits
+from glyphsmith.model.jamo import jamo_likeness
+from glyphsmith.model.keys import Keys
 from glyphsmith.model.threads import Threads
 
 _RIDGE, _BANDWIDTH, _JAMO_WEIGHT = 0.15, 0.5, 0.2
 _GRID = 16
-# How far likeness looks around a region's centre, in cells: at its strokes, and at their setting.
+# How far likeness looks around a region's centre, in 16ths: at its strokes, and at their setting.
 _REACHES = (2.0, 4.0)
 # Regions are half the canvas wide, and start at these quarters.
 _REGIONS = tuple(product(range(3), range(3)))
 
 
-class Keys(NamedTuple):
-    """What characters are compared by."""
-
-    edges: Tensor
-    jamo: Tensor
-
-    @classmethod
-    def of(cls, chars: Sequence[str], sources: Tensor) -> "Keys":
-        soft = functional.avg_pool2d(blur(sources, 1.0), 2)
-        across = functional.pad(soft.diff(dim=3), (0, 1))
-        down = functional.pad(soft.diff(dim=2), (0, 0, 0, 1))
-        edges = functional.avg_pool2d(blur(torch.cat([across, down], 1).abs(), 2.0), 4)
-        return cls((edges * 500).round().clamp(max=255).byte(), jamo_traits(chars))
-
-
 class _Kernel:
     """Likeness to the references within one region."""
 
-    def __init__(self, edges: Tensor, region: tuple[int, int]) -> None:
-        cells = torch.arange(_GRID) + 0.5
+    def __init__(self, features: Tensor, region: tuple[int, int]) -> None:
+        cells = (torch.arange(features.shape[-1]) + 0.5) * _GRID / features.shape[-1]
         row, column = ((quarter + 1) * _GRID / 4 for quarter in region)
         distance = ((cells[:, None] - row) ** 2 + (cells - column) ** 2).flatten()
         self._views = []
         for reach in _REACHES:
             weight = torch.exp(-distance / (4 * reach**2))
             near = weight > 0.15
-            points = (edges.flatten(2)[:, :, near] * weight[near]).flatten(1)
+            points = (features.flatten(2)[:, :, near] * weight[near]).flatten(1)
             spread = (2 * _BANDWIDTH * points.var(0, correction=0).sum()).clamp_min(1).sqrt()
             points = points / spread
             self._views.append((near, weight[near] / spread, points, points.square().sum(1)))
 
-    def __call__(self, edges: Tensor, likeness: Tensor) -> Tensor:
+    def __call__(self, features: Tensor, likeness: Tensor) -> Tensor:
         for near, weight, known, lengths in self._views:
-            points = (edges.flatten(2)[:, :, near] * weight).flatten(1)
+            points = (features.flatten(2)[:, :, near] * weight).flatten(1)
             closeness = torch.addmm(-lengths, points, known.T, alpha=2)
             likeness = closeness.sub_(points.square().sum(1, keepdim=True)).exp_().add_(likeness)
         return likeness
@@ -73,19 +57,19 @@ class Solution(NamedTuple):
 class Regression:
     def __init__(self, keys: Keys) -> None:
         self._keys = keys
-        self._kernels = [_Kernel(keys.edges, region) for region in _REGIONS]
+        self._kernels = [_Kernel(keys.features, region) for region in _REGIONS]
 
     def likeness(self, keys: Keys) -> Iterator[Tensor]:
         """For each region, how like each reference these characters are."""
         shared = _JAMO_WEIGHT * jamo_likeness(keys.jamo, self._keys.jamo)
-        return (kernel(keys.edges, shared) for kernel in self._kernels)
+        return (kernel(keys.features, shared) for kernel in self._kernels)
 
     def invert(self, threads: Threads) -> list[Tensor]:
         """The costly step, which every `solve` shares."""
         shared = _JAMO_WEIGHT * jamo_likeness(self._keys.jamo, self._keys.jamo)
 
         def inverse(kernel: _Kernel) -> Tensor:
-            gram = kernel(self._keys.edges, shared)
+            gram = kernel(self._keys.features, shared)
             gram.diagonal().add_(_RIDGE)
             return torch.cholesky_inverse(torch.linalg.cholesky(gram))
 

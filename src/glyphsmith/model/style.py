@@ -3,6 +3,7 @@
 Stored, it is one zlib-compressed safetensors file whose `description` tensor holds JSON.
 """
 
+import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -40,7 +41,7 @@ class ScriptStyle(BaseModel, frozen=True):
 
 
 class Description(BaseModel, frozen=True):
-    format_version: Literal[1] = 1
+    format_version: Literal[1, 2] = 2
     model_version: str
     upem: int
     cell_width: int | None
@@ -80,9 +81,12 @@ class Style:
     def from_bytes(cls, data: bytes) -> "Style":
         try:
             arrays = safetensors.numpy.load(zlib.decompress(data))
-            return cls(Description.model_validate_json(arrays.pop("description").tobytes()), arrays)
+            description = Description.model_validate_json(arrays.pop("description").tobytes())
         except (zlib.error, safetensors.SafetensorError, KeyError, ValueError) as error:
             raise ModelError("the style is damaged or of a newer format") from error
+        if description.format_version == 1:
+            arrays = {re.sub(r"^(memory.*)edges$", r"\1features", k): v for k, v in arrays.items()}
+        return cls(description.model_copy(update={"format_version": 2}), arrays)
 
 
 def as_arrays(prefix: str, tensors: Mapping[str, Tensor]) -> Arrays:
