@@ -1,5 +1,7 @@
 """Where the loop runs: in this process, on an embedded Ray, or on a cluster."""
 
+import os
+
 import torch
 
 from glyphsmith.cluster import ray_cluster
@@ -16,6 +18,8 @@ def on_ray(job: Job, gpu: bool, address: str | None) -> None:
     workers = job.settings.workers
     if address is None:
         _require_gpus(workers * gpu)
+    # Without a dashboard, Ray Train says this every few seconds.
+    os.environ.setdefault("RAY_DEDUP_LOGS_SKIP_REGEX", "State API may be temporarily unavailable")
     with ray_cluster(address, show_logs=True, num_cpus=workers):
         from glyphsmith_training.ray_train import fit
 

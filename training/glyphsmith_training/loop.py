@@ -2,7 +2,8 @@
 
 import time
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Literal
 
@@ -33,6 +34,17 @@ class Job:
     precision: Literal["auto", "fp32", "bf16"] = "auto"
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They appear as gradients fade, and slow a processor many times over."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def train(
     job: Job, report: Callable[[dict[str, float]], None], rank: int = 0, device: str = "cpu"
 ) -> None:
@@ -73,8 +85,6 @@ def prepare(job: Job, rank: int = 0, device: str = "cpu") -> tuple[Batches, Lear
     batches = Batches(
         open_store(job.dataset), rank, settings.workers, settings.without, variant.character_labels
     )
-    # Denormal numbers appear as gradients fade, and slow a processor many times over.
-    torch.set_flush_denormal(True)
     torch.manual_seed(settings.seed)
     # A preset may have changed since the run began.
     if config := Run(open_store(job.run)).network_config():

@@ -1,5 +1,6 @@
 """The loop as a Ray Train job. A lost worker or node is replaced, and the run resumes."""
 
+import sys
 import tempfile
 import uuid
 from dataclasses import dataclass
@@ -53,7 +54,9 @@ def _work(job: Job) -> None:
 
     def report(metrics: dict[str, float]) -> None:
         if rank == 0:
-            print(describe(metrics), flush=True)
+            # Ray Train patches `print` to log as well, which would show each line twice.
+            sys.stdout.write(f"{describe(metrics)}\n")
+            sys.stdout.flush()
 
     train(job, report, rank, str(get_device()))
 
