@@ -82,6 +82,6 @@ class Learner(nn.Module, ABC, Generic[NetworkT, BatchT]):
 def has_bf16(device: str) -> bool:
     """In hardware: emulated, it is slower than float32."""
     if torch.device(device).type == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     capabilities = torch.cpu.get_capabilities()
     return any(capabilities.get(name) for name in ("amx_bf16", "avx512_bf16"))

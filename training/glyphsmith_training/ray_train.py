@@ -24,7 +24,8 @@ _RESTARTS = 5
 
 def fit(job: Job, gpu: bool) -> None:
     workers = job.settings.workers
-    one_machine = all(is_loopback(node["NodeManagerAddress"]) for node in ray.nodes())
+    nodes = ray.nodes()  # type: ignore[no-untyped-call]
+    one_machine = all(is_loopback(node["NodeManagerAddress"]) for node in nodes)
     with tempfile.TemporaryDirectory() as scratch:
         trainer = TorchTrainer(
             partial(_work, job),

@@ -107,5 +107,5 @@ def _laid_out(network: MXFont, lesson: Lesson) -> tuple[Factors, Layout]:
 
 def _mean_of_others(rows: Tensor) -> Tensor:
     """For each glyph, the mean over the other glyphs of its font: it never sees its own answer."""
-    fonts = rows.unflatten(0, (-1, GLYPHS_PER_FONT))
+    fonts: Tensor = rows.unflatten(0, (-1, GLYPHS_PER_FONT))
     return ((fonts.sum(1, keepdim=True) - fonts) / (GLYPHS_PER_FONT - 1)).flatten(0, 1)

@@ -52,4 +52,5 @@ def _maps(trainer: Trainer, batch: Batch) -> Tensor:
     scores = [row[:, own].amax(1) for row, own in zip(logits, batch.components, strict=True)]
     # The classifier is not linear, so its slope stands in for its weights.
     (slope,) = torch.autograd.grad(torch.stack(scores).sum(), content)
-    return (slope * content).detach().unflatten(1, (experts, -1)).sum(2)
+    by_expert: Tensor = (slope * content).detach().unflatten(1, (experts, -1))
+    return by_expert.sum(2)
