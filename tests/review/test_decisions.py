@@ -95,5 +95,5 @@ def test_so_is_a_file_of_some_other_kind(path):
 
 
 def test_two_reviews_cannot_share_a_file(path):
-    with closing(Decisions(path, face())), pytest.raises(InputError, match="another review"):
+    with closing(Decisions(path, face())), pytest.raises(InputError, match="another command"):
         Decisions(path, face())

@@ -4,7 +4,7 @@ from http.client import HTTPConnection
 import pytest
 
 from glyphsmith.errors import InputError
-from glyphsmith_services.review.loopback import LoopbackServer
+from glyphsmith_services.pages.loopback import LoopbackServer
 from tests.support.reviews import serving
 
 

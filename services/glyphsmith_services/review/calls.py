@@ -1,7 +1,6 @@
 """What the page may ask for. Outlines travel only when they are about to be shown."""
 
 import unicodedata
-from collections.abc import Callable
 from importlib.resources import files
 
 from pydantic import BaseModel, Field
@@ -10,7 +9,7 @@ from glyphsmith.errors import InputError
 from glyphsmith.fonts.container import open_font
 from glyphsmith_services.review.company import Company
 from glyphsmith_services.review.drawing import Drawing
-from glyphsmith_services.review.loopback import Call, LoopbackServer
+from glyphsmith_services.pages.loopback import LoopbackServer, calls_of
 from glyphsmith_services.review.session import Review
 from glyphsmith_services.review.typesetting import Shape, Typesetter
 
@@ -30,11 +29,7 @@ def offer_review(server: LoopbackServer, review: Review) -> None:
         *(page.overview, page.shapes, page.context, page.candidates, page.advice),
         *(page.accept, page.reject, page.undo, page.redraw, page.save),
     )
-    server.offer(files(__package__) / "page", {m.__name__: _parsing(m) for m in methods})
-
-
-def _parsing(method: Callable[[_Request], Json]) -> Call:
-    return lambda body: method(_Request.model_validate_json(body))
+    server.offer(files(__package__) / "page", calls_of(_Request, *methods))
 
 
 class _Page:

@@ -5,9 +5,7 @@ and the nine-thousandth costs no more than the first. Undo removes the last entr
 """
 
 import hashlib
-import sqlite3
-from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from collections.abc import Container
 from pathlib import Path
 from typing import Literal
 
@@ -17,10 +15,18 @@ from glyphsmith.errors import InputError
 from glyphsmith.fonts.face import Face
 from glyphsmith.glyph import Method, NewGlyph
 from glyphsmith.outlines.outline import Outline
+from glyphsmith.storage.database import Database, Schema
 from glyphsmith_services.review.drawing import Drawing, svg_path
 
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"GSrv")
+_SCHEMA = Schema(
+    "decisions",
+    b"GSrv",
+    1,
+    [
+        "CREATE TABLE font (witnesses TEXT NOT NULL, fingerprint TEXT NOT NULL)",
+        "CREATE TABLE log (number INTEGER PRIMARY KEY, char TEXT NOT NULL, accepted TEXT)",
+    ],
+)
 _MOST_WITNESSES = 1000
 _Operator = Literal["moveTo", "lineTo", "curveTo", "qCurveTo", "closePath", "endPath"]
 _Command = tuple[_Operator, tuple[tuple[FiniteFloat, FiniteFloat] | None, ...]]
@@ -57,26 +63,18 @@ class Decisions:
         # The accepted drawing of each decided character, or None if it was rejected.
         self.latest: dict[str, Drawing | None] = {}
         self._log: list[tuple[int, str, Drawing | None]] = []
-        with self._explaining():
-            self._database = sqlite3.connect(path, timeout=0, check_same_thread=False)
+        self._database = Database(path, _SCHEMA, exclusive=True)
         try:
-            with self._explaining(), self._database:
-                self._database.execute("PRAGMA locking_mode = EXCLUSIVE")
-                self._database.execute("BEGIN EXCLUSIVE")
-                if self._value("SELECT count(*) FROM sqlite_master"):
-                    self._check(face)
-                    self._load()
-                else:
-                    self._create(face)
+            self._claim(face)
+            self._load()
         except BaseException:
             self._database.close()
             raise
 
     def record(self, char: str, accepted: Drawing | None) -> None:
         stored = accepted and _Accepted.of(accepted).model_dump_json()
-        with self._explaining(), self._database:
-            added = self._database.execute("INSERT INTO log VALUES (NULL, ?, ?)", (char, stored))
-        self._log.append((added.lastrowid or 0, char, accepted))
+        number = self._database.run("INSERT INTO log VALUES (NULL, ?, ?)", char, stored)
+        self._log.append((number, char, accepted))
         self.latest[char] = accepted
 
     def undo(self, among: Container[str]) -> str | None:
@@ -84,8 +82,7 @@ class Decisions:
         last = next((entry for entry in reversed(self._log) if entry[1] in among), None)
         if last is None:
             return None
-        with self._explaining(), self._database:
-            self._database.execute("DELETE FROM log WHERE number = ?", (last[0],))
+        self._database.run("DELETE FROM log WHERE number = ?", last[0])
         self._log.remove(last)
         self._replay()
         return last[1]
@@ -95,50 +92,30 @@ class Decisions:
         if not self._log:
             self.path.unlink(missing_ok=True)
 
-    def _create(self, face: Face) -> None:
-        chars = sorted(face.reference_chars)
-        witnesses = "".join(chars[:: len(chars) // _MOST_WITNESSES + 1])
-        run = self._database.execute
-        run(f"PRAGMA application_id = {_APPLICATION_ID}")
-        run(f"PRAGMA user_version = {FORMAT_VERSION}")
-        run("CREATE TABLE font (witnesses TEXT NOT NULL, fingerprint TEXT NOT NULL)")
-        run("CREATE TABLE log (number INTEGER PRIMARY KEY, char TEXT NOT NULL, accepted TEXT)")
-        run("INSERT INTO font VALUES (?, ?)", (witnesses, _fingerprint(face, witnesses)))
-
-    def _check(self, face: Face) -> None:
-        if self._value("PRAGMA application_id") != _APPLICATION_ID:
-            raise InputError(f"{self.path} is not a decisions file; choose another output")
-        if self._value("PRAGMA user_version") != FORMAT_VERSION:
-            raise InputError(f"{self.path} is of a newer format; upgrade Glyphsmith")
-        witnesses = str(self._value("SELECT max(witnesses) FROM font"))
-        if self._value("SELECT max(fingerprint) FROM font") != _fingerprint(face, witnesses):
+    def _claim(self, face: Face) -> None:
+        """A new file becomes this font's, and an old one must be already."""
+        if (witnesses := self._database.value("SELECT witnesses FROM font")) is None:
+            chars = sorted(face.reference_chars)
+            witnesses = "".join(chars[:: len(chars) // _MOST_WITNESSES + 1])
+            row = witnesses, _fingerprint(face, witnesses)
+            self._database.run("INSERT INTO font VALUES (?, ?)", *row)
+        elif self._database.value("SELECT fingerprint FROM font") != _fingerprint(face, witnesses):
             raise InputError(
                 f"{self.path} holds decisions for another font, or its glyphs have changed; "
                 "move that file or choose another output"
             )
 
     def _load(self) -> None:
-        for number, char, stored in self._database.execute("SELECT * FROM log ORDER BY number"):
-            accepted = _Accepted.model_validate_json(stored).drawing(char) if stored else None
+        for number, char, stored in list(self._database.rows("SELECT * FROM log ORDER BY number")):
+            try:
+                accepted = _Accepted.model_validate_json(stored).drawing(char) if stored else None
+            except ValidationError as error:
+                raise InputError(f"{self.path} is damaged: a decision cannot be read") from error
             self._log.append((number, char, accepted))
         self._replay()
 
     def _replay(self) -> None:
         self.latest = {char: accepted for _, char, accepted in self._log}
-
-    def _value(self, query: str) -> object:
-        return self._database.execute(query).fetchone()[0]
-
-    @contextmanager
-    def _explaining(self) -> Iterator[None]:
-        try:
-            yield
-        except ValidationError as error:
-            raise InputError(f"{self.path} is damaged: a decision cannot be read") from error
-        except sqlite3.Error as error:
-            if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
-                raise InputError(f"{self.path} is open in another review") from error
-            raise InputError(f"cannot keep decisions in {self.path}: {error}") from error
 
 
 def _fingerprint(face: Face, witnesses: str) -> str:

@@ -22,7 +22,7 @@ from glyphsmith.glyph import NewGlyph
 from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.model.engine import LocalEngine
 from glyphsmith_services.review.drawing import Drawing
-from glyphsmith_services.review.loopback import explained
+from glyphsmith_services.pages.loopback import explained
 
 if TYPE_CHECKING:
     from glyphsmith.model.style import Style

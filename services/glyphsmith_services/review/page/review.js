@@ -1,6 +1,7 @@
-// What the keys do. Actions run one after another, so each acts on what the last one left on screen.
+// What the keys do.
 
-import { byId, call } from "./elements.js";
+import { byId, call, say } from "./elements.js";
+import { keyOf, takeTurn, waiting } from "./keys.js";
 import * as view from "./view.js";
 
 const POLL_MS = 400;
@@ -11,16 +12,9 @@ const queue = font.queue.map(([char, confidence, status], index) => ({ char, con
 const entries = new Map(queue.map((entry) => [entry.char, entry]));
 const state = { font, queue, entries, saved: font.saved, at: 0, redrawn: new Set() };
 const current = () => queue[state.at];
-const complain = (error) => view.say(error.message, "rejected");
-let turn = Promise.resolve();
-let waiting = 0;
+const complain = (error) => say(error.message, "rejected");
+const inTurn = (action) => takeTurn(action, complain);
 let pollTimer, adviceTimer;
-
-function inTurn(action) {
-  waiting++;
-  document.body.ariaBusy = true;
-  turn = turn.then(action).catch(complain).then(() => (document.body.ariaBusy = --waiting > 0));
-}
 
 async function goTo(index) {
   const at = Math.min(Math.max(index, 0), queue.length - 1);
@@ -68,7 +62,7 @@ async function decide(name, request) {
   const { char, status, shape, saved } = await call(name, request);
   const entry = Object.assign(entries.get(char), { status, shape });
   state.saved = saved;
-  view.say("");
+  say("");
   view.showTally(state);
   clearTimeout(adviceTimer);
   adviceTimer = setTimeout(advise, ADVICE_PAUSE_MS);
@@ -78,7 +72,7 @@ async function decide(name, request) {
 function nextOpen() {
   const isOpen = ({ status }) => status === "open";
   const next = queue.slice(state.at + 1).find(isOpen) ?? queue.find(isOpen);
-  if (!next) view.say("Every glyph is decided.");
+  if (!next) say("Every glyph is decided.");
   return (next ?? current()).index;
 }
 
@@ -86,11 +80,11 @@ const advise = () => call("advice").then(({ advice }) => view.showAdvice(font, a
 
 // A large font takes a while to verify, so this does not hold up the keys.
 function save() {
-  view.say("Writing and verifying…");
+  say("Writing and verifying…");
   call("save").then(({ added, saved }) => {
     state.saved = saved;
     view.showTally(state);
-    view.say(`Wrote ${font.output} with ${added.toLocaleString("en")} new glyphs.`, "accepted");
+    say(`Wrote ${font.output} with ${added.toLocaleString("en")} new glyphs.`, "accepted");
   }, complain);
 }
 
@@ -126,13 +120,6 @@ const ACTIONS = {
   m: () => document.body.classList.toggle("marked"),
 };
 for (let number = 1; number <= 9; number++) ACTIONS[number] = () => pickNumber(number - 1);
-
-// A Korean, Russian or Thai layout has no Latin letters, so there the key's place counts.
-function keyOf({ key, code }) {
-  const place = /^(?:Key|Digit)(.)$/.exec(code)?.[1];
-  const isLatin = /^[a-z0-9/]$/i.test(key);
-  return (isLatin ? key : (place ?? key)).toLowerCase();
-}
 
 document.addEventListener("keydown", (event) => {
   const field = byId("find");

@@ -13,11 +13,6 @@ const count = (number) => number.toLocaleString("en");
 const codeOf = (char) => `U+${char.codePointAt(0).toString(16).toUpperCase().padStart(4, "0")}`;
 export const sheetOf = ({ queue, at }) => queue.slice(at - (at % SHEET), at - (at % SHEET) + SHEET);
 
-export function say(text, tone = "") {
-  byId("message").textContent = text.charAt(0).toUpperCase() + text.slice(1);
-  byId("message").className = tone;
-}
-
 export function showFont({ family, style, notes }) {
   document.title = `${family}: review`;
   byId("family").textContent = family;

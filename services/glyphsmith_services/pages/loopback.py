@@ -13,17 +13,19 @@ import traceback
 from collections.abc import Callable, Mapping
 from http import HTTPStatus
 from http.server import BaseHTTPRequestHandler
+from importlib.resources import files
 from importlib.resources.abc import Traversable
 from socketserver import ThreadingTCPServer
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
-from pydantic import ValidationError
+from pydantic import BaseModel, ValidationError
 
 from glyphsmith.cluster import LOOPBACK
 from glyphsmith.errors import GlyphsmithError, InputError
 
 # Takes the request's JSON body and returns what to answer with, as JSON.
 Call = Callable[[bytes], object]
+Request = TypeVar("Request", bound=BaseModel)
 
 _LARGEST_BODY = 1 << 16
 _MEDIA_TYPES = {"html": "text/html", "css": "text/css", "js": "text/javascript"}
@@ -66,7 +68,7 @@ class LoopbackServer(ThreadingTCPServer):
 
     def offer(self, folder: Traversable, calls: Mapping[str, Call]) -> None:
         """GET reads the page's files, which are in `folder`, and POST makes a call."""
-        for file in folder.iterdir():
+        for file in (*(files(__package__) / "common").iterdir(), *folder.iterdir()):
             if media_type := _MEDIA_TYPES.get(file.name.rpartition(".")[2]):
                 self.files[file.name] = _Answer(HTTPStatus.OK, file.read_bytes(), media_type)
         self.calls = calls
@@ -126,6 +128,15 @@ class _Handler(BaseHTTPRequestHandler):
             return _refusal(HTTPStatus.BAD_REQUEST, str(error))
         except Exception as error:
             return _refusal(HTTPStatus.INTERNAL_SERVER_ERROR, explained(error))
+
+
+def calls_of(request: type[Request], *methods: Callable[[Request], object]) -> dict[str, Call]:
+    """Each method under its own name, taking a body that has been parsed."""
+
+    def parsing(method: Callable[[Request], object]) -> Call:
+        return lambda body: method(request.model_validate_json(body))
+
+    return {method.__name__: parsing(method) for method in methods}
 
 
 def explained(error: Exception) -> str:

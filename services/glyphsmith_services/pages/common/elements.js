@@ -14,6 +14,11 @@ export const html = (tag, attributes, ...children) =>
 export const svg = (tag, attributes, ...children) =>
   filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
+export function say(text, tone = "") {
+  byId("message").textContent = text.charAt(0).toUpperCase() + text.slice(1);
+  byId("message").className = tone;
+}
+
 export async function call(name, request = {}) {
   const response = await fetch(name, { method: "POST", body: JSON.stringify(request) }).catch(() => {
     throw new Error("the command has stopped; run it again and open the new address");

@@ -1,0 +1,1 @@
+"""What the local pages share: their server, their look and their keys."""
