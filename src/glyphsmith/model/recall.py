@@ -18,6 +18,7 @@ from glyphsmith.model.jamo import jamo_traits, shown_halves
 from glyphsmith.model.keys import NO_LENS, Keys, grind_lens
 from glyphsmith.model.network import Layout
 from glyphsmith.model.reconstruction import Lesson
+from glyphsmith.model.references import FITTED_TO
 from glyphsmith.model.regression import Regression, predict, predict_left_out, solve
 from glyphsmith.model.threads import Threads
 
@@ -87,7 +88,7 @@ def memorise(
     """Also returns what would be recalled for each reference if it were the one missing."""
     pieces = [slice(start, start + _PIECE) for start in range(0, len(chars), _PIECE)]
     flow, context, _ = layout
-    is_many, is_hangul = len(chars) >= _MANY, jamo_traits(chars[:1])[0, 0] >= 0
+    is_many, is_hangul = len(chars) >= _MANY, bool(jamo_traits(chars[:1])[0, 0] >= 0)
     lens = threads.submit(grind_lens, context).result() if is_many and not is_hangul else NO_LENS
     found = threads.map(lambda r: Keys.of(chars[r], lesson.sources[r], context[r], lens), pieces)
     keys = Keys(*map(torch.cat, zip(*found, strict=True)))
@@ -106,11 +107,12 @@ def memorise(
         corrections = torch.cat(list(again)) - flow
     else:
         # A few references show the font's broad proportions, but not where any one stroke goes.
-        corrections = threads.submit(blur, corrections, 8 / len(chars) ** 0.5).result()
-    change = left_out(corrections)
-    candidates = [without_ink(flow + share * change) for share in _FLOW_SHARES]
+        smoothing = (4 if is_hangul else 8) / len(chars) ** 0.5
+        corrections = threads.submit(blur, corrections, smoothing).result()
+    change, shares = left_out(corrections), _flow_shares(len(chars), is_hangul)
+    candidates = [without_ink(flow + share * change) for share in shares]
     plain_score, best = threads.submit(_best, candidates, lesson).result()
-    flow_share, ink_share, recalled = _FLOW_SHARES[best], 0.0, candidates[best]
+    flow_share, ink_share, recalled = shares[best], 0.0, candidates[best]
 
     ink = torch.zeros(0, 1, SIZE // 2, SIZE // 2)
     if is_rich and with_ink:
@@ -128,6 +130,15 @@ def memorise(
         lens,
     )
     return memory, recalled
+
+
+def _flow_shares(references: int, is_hangul: bool) -> tuple[float, ...]:
+    """The choices to judge. Among the references that the frame was fitted to, one left out seems
+    to contradict the rest, so with no others the share is the one that suits most fonts.
+    """
+    if references > FITTED_TO:
+        return _FLOW_SHARES
+    return ((1.0 if is_hangul else 0.6) * min(1, references / 4),)
 
 
 def by_row(halves: Tensor, size: int) -> Tensor:

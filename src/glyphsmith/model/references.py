@@ -16,7 +16,7 @@ from glyphsmith.imaging.sources import Source
 from glyphsmith.model.reconstruction import Lesson
 from glyphsmith.model.threads import Threads
 
-_PROBES, _PIECE = 24, 32
+FITTED_TO, _PIECE = 24, 32
 # Glyphs that the source cannot be registered onto are probably not what their slots say.
 _LEAST_TRUST = 0.3
 
@@ -49,7 +49,7 @@ def gather(face: Face, plain: Source, chars: list[str], threads: Threads) -> Ref
     chars = [char for char in chars if plain.draws(char) and font.draws(char)]
     if not chars:
         return None
-    probes = [char for char in chars if char.isalpha()][:_PROBES] or chars
+    probes = [char for char in chars if char.isalpha()][:FITTED_TO] or chars
     fit = threads.submit(fit_source, font, script, probes, plain.han_form, plain.file).result()
     chars = [char for char in chars if fit.source.draws(char)]
 
