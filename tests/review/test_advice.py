@@ -35,3 +35,7 @@ def test_each_suggestion_shows_something_new_until_nothing_lacks(doubtful, own):
         assert helps == sum(bool(gained & parts(other)) for other in doubtful) > 0
         shown |= gained
     assert len(advice) == 6 or all(parts(char) <= shown for char in doubtful)
+
+
+def test_thai_letters_are_asked_for_before_its_marks():
+    assert suggest(dict.fromkeys("๎ก", 0.5), "a")[0].char == "ก"

@@ -38,9 +38,9 @@ def suggest(doubts: Mapping[str, float], own: Iterable[str]) -> list[Suggestion]
         # In whole numbers, so that ties do not depend on the order of a sum.
         worth.update(dict.fromkeys(unseen, round(1000 * doubts[char])))
 
-    def merit(char: str) -> tuple[int, int]:
-        """Of two that show as much, the plainer is less work: ε before έ."""
-        return sum(map(worth.__getitem__, lacking[char])), -len(parts(char))
+    def merit(char: str) -> tuple[int, bool, int]:
+        """Of two that show as much, a letter teaches more than a mark, and ε is less work than έ."""
+        return sum(map(worth.__getitem__, lacking[char])), char.isalpha(), -len(parts(char))
 
     suggestions: list[Suggestion] = []
     while lacking and len(suggestions) < _MOST_SUGGESTIONS:

@@ -43,12 +43,15 @@ class _Page:
         review, own, report = self._review, self._own, self._review.completion.report
         chars = sorted(self._completed.chars)
         boxes = [self._completed.outline(c).bounds for c in chars[:: len(chars) // _MEASURED + 1]]
+        marks = (c for c in review.confidence if unicodedata.category(c) == "Mn" and c in chars)
+        # A tone mark may be stacked on a vowel, which leaves it higher than it is drawn.
+        stacked = max((self._completed.outline(mark).bounds.height for mark in marks), default=0)
         left_out = [f for f in report.failed if f.char not in review.failures]
         return {
             "family": own.family,
             "style": own.style,
             "output": review.assignment.output.name,
-            "top": max(own.upem / 2, *(box.top for box in boxes)),
+            "top": max(own.upem / 2, *(box.top for box in boxes)) + stacked,
             "bottom": min(0, *(box.bottom for box in boxes)),
             "upem": own.upem,
             "guides": [0, *(own.outline(char).bounds.top for char in "xH" if char in own.chars)],
