@@ -38,19 +38,21 @@ def measure(path):
 
     def designed(char):
         place = frame.to_canvas(Script.HANGUL, face.upem, face.advance(char))
-        return face.outline(char).transformed(place)
+        return face.outline(char).transformed(place), face.advance(char) * place.xx
 
     start = time.process_time()
-    library = collect(((char, designed(char)) for char in known), "ko")
+    library = collect(known, designed, "ko")
     print(f"{path.name}: library in {time.process_time() - start:.1f} s of CPU")
+    # Once untimed, to load the kernels.
+    assemble(library, known[0]).path.outline()
     images = []
     for name, chars in (("common", common[:WITHHELD]), ("rare", rare[:WITHHELD])):
         if len(chars) < WITHHELD:
             continue
         start = time.process_time()
-        made = {char: whole.outline for char in chars if (whole := assemble(library, char))}
+        made = {char: whole.path.outline() for char in chars if (whole := assemble(library, char))}
         milliseconds = 1000 * (time.process_time() - start) / WITHHELD
-        pairs = [[rasterise(o, Identity) for o in (made[c], designed(c))] for c in made]
+        pairs = [[rasterise(o, Identity) for o in (made[c], designed(c)[0])] for c in made]
         overlap = np.mean([np.minimum(*pair).sum() / np.maximum(*pair).sum() for pair in pairs])
         print(
             f"  {name:8}whole {len(made) / WITHHELD:.0%}  IoU {overlap:.3f}  {milliseconds:.1f} ms"

@@ -5,18 +5,23 @@ all of them are typical: as full as others of their name, and about where the la
 """
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from glyphsmith.assembly.kinship import traits_of
 from glyphsmith.assembly.labelling import Labels, label, pieces
-from glyphsmith.assembly.layout import learn_layout, traits_of
+from glyphsmith.assembly.layout import Arrangement, Layout
 from glyphsmith.assembly.library import Library
+from glyphsmith.assembly.parts import Parts
+from glyphsmith.assembly.paths import Path
+from glyphsmith.assembly.regression import QUICK
 from glyphsmith.assembly.shapes import PROFILE_ROWS, Edge, box_of_profile
-from glyphsmith.assembly.skeleton import Skeleton, skeleton_of
+from glyphsmith.assembly.skeleton import Skeleton, skeleton_of, source_profiles
 from glyphsmith.assembly.slots import MOST_SLOTS, slots_of
+from glyphsmith.cores import spread
 from glyphsmith.outlines.outline import Outline
 from glyphsmith.outlines.plane import Floats
 
@@ -24,72 +29,59 @@ from glyphsmith.outlines.plane import Floats
 FEWEST_DONORS = 30
 # How far a part's fullness may be from the usual, as a ratio.
 _FULLNESS_RATIO = 1.22
-# Where two parts are drawn as one, the line between their profiles is a guess.
-_JOINED_DOUBT = 0.15
-_ODD_DOUBT = 10.0
 
 
 class _Donor(NamedTuple):
     char: str
     outline: Outline
+    advance: float
     edge: Edge
     skeleton: Skeleton
     labels: Labels
 
 
-def collect(glyphs: Iterable[tuple[str, Outline]], han_form: str) -> Library | None:
-    """`glyphs` are of one script, in canvas pixels. None if too few of them come apart."""
-    donors = []
-    for char, outline in glyphs:
-        if outline and (skeleton := skeleton_of(char, han_form)):
-            edge = Edge.of(outline)
-            if labels := label(edge, skeleton):
-                donors.append(_Donor(char, outline, edge, skeleton, labels))
+def collect(
+    offered: Sequence[str], designed: Callable[[str], tuple[Outline, float]], han_form: str
+) -> Library | None:
+    """From characters of one script. `designed` gives each one's outline and advance in pixels.
+
+    None if too few of them come apart.
+    """
+
+    def take_apart(piece: Sequence[str]) -> Iterator[_Donor]:
+        for char in piece:
+            if skeleton := skeleton_of(char, han_form):
+                outline, advance = designed(char)
+                if outline and (labels := label(edge := Edge.of(outline), skeleton)):
+                    yield _Donor(char, outline, advance, edge, skeleton, labels)
+
+    donors = list(spread(take_apart, offered, 64))
     if len(donors) < FEWEST_DONORS:
         return None
 
     # Glyphs that look odd get a second try, starting from the layout that the others show.
-    _, likely, odd = _study(donors, _oddly_full(donors))
-    for i in np.flatnonzero(odd):
+    chars = [donor.char for donor in donors]
+    sources, odd = source_profiles(chars, han_form), _oddly_full(donors)
+    known = Arrangement(_profiles(donors) - sources, np.zeros(len(odd)), np.zeros((len(odd), 1)))
+    likely = Layout.learn(traits_of(chars), known, ~odd, QUICK)[1].profiles + sources
+    for i in np.flatnonzero(odd | _misplaced(_profiles(donors) - likely)):
         donor = donors[i]
         labels = label(donor.edge, donor.skeleton, likely[i, : len(donor.labels.profiles)])
         donors[i] = donor._replace(labels=labels or donor.labels)
-    profiles = _padded([donor.labels.profiles for donor in donors])
+    profiles = _profiles(donors)
     odd = _oddly_full(donors) | _misplaced(profiles - likely)
-    weights, _, odd = _study(donors, odd)
 
-    parts = [
-        (i, group, piece)
+    found = [
+        (i, group, Path.of(piece))
         for i, donor in enumerate(donors)
         if not odd[i] and len(set(donor.labels.groups)) > 1
         for group, piece in pieces(donor.outline, donor.labels).items()
     ]
-    if not parts:
+    if not found:
         return None
     strokes = np.array([donor.skeleton.stroke_counts for donor in donors])
-    return Library.of(
-        [donor.char for donor in donors], strokes, np.nan_to_num(profiles), weights, parts
-    )
-
-
-def _study(
-    donors: list[_Donor], odd: NDArray[np.bool_]
-) -> tuple[Floats, Floats, NDArray[np.bool_]]:
-    """The layout's weights, each donor's profiles as the others predict them, and who is odd."""
-    profiles = _padded([donor.labels.profiles for donor in donors])
-    sources = _padded([donor.skeleton.profiles for donor in donors])
-    traits = traits_of([donor.char for donor in donors])
-    weights, likely = np.zeros_like(profiles), sources.copy()
-    for slot in range(MOST_SLOTS):
-        rows = np.isfinite(profiles[:, slot, 0, 0])
-        if not rows.any():
-            continue
-        joined = np.array([1 << slot not in donor.labels.groups for donor in donors])
-        doubt = (_JOINED_DOUBT * joined + _ODD_DOUBT * odd)[rows]
-        offsets = (profiles - sources)[rows, slot]
-        weights[rows, slot], predicted = learn_layout(traits[rows], offsets, doubt, slot)
-        likely[rows, slot] += predicted
-    return weights, likely, _oddly_full(donors) | _misplaced(profiles - likely)
+    parts = Parts.of(chars, strokes, np.nan_to_num(profiles), found)
+    return Library.learn(parts, np.array([donor.advance for donor in donors]), han_form)
 
 
 def _misplaced(errors: Floats) -> NDArray[np.bool_]:
@@ -110,9 +102,9 @@ def _oddly_full(donors: list[_Donor]) -> NDArray[np.bool_]:
     return np.array(ratios) > _FULLNESS_RATIO
 
 
-def _padded(profiles: list[Floats]) -> Floats:
+def _profiles(donors: list[_Donor]) -> Floats:
     """Stacked, with NaN for the slots that a glyph lacks."""
-    stack = np.full((len(profiles), MOST_SLOTS, PROFILE_ROWS, 2), np.nan)
-    for row, own in zip(stack, profiles, strict=True):
-        row[: len(own)] = own
+    stack = np.full((len(donors), MOST_SLOTS, PROFILE_ROWS, 2), np.nan)
+    for row, donor in zip(stack, donors, strict=True):
+        row[: len(donor.labels.profiles)] = donor.labels.profiles
     return stack

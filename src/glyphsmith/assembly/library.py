@@ -1,102 +1,129 @@
-"""A font's parts, each labelled with the slots that it fills, and the layout that places them.
+"""All that assembly knows of a font: its parts, and the habits by which it places them.
 
-Stored, a library is a few arrays. Outlines are kept flat and unpacked only when they are used.
+Stored, a library is a few arrays.
 """
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, fields
-from functools import cached_property
-from typing import Any
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, fields, replace
+from itertools import combinations
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from glyphsmith.assembly.layout import kinship, traits_of
-from glyphsmith.assembly.slots import MOST_SLOTS, slots_in, slots_of
-from glyphsmith.outlines.outline import Outline, Point
+from glyphsmith.assembly.choosing import best_parts, credence
+from glyphsmith.assembly.contacts import TOUCHING, contact
+from glyphsmith.assembly.layout import Arrangement, Layout
+from glyphsmith.assembly.parts import DONOR, Parts
+from glyphsmith.assembly.reading import legible
+from glyphsmith.assembly.regression import THOROUGH
+from glyphsmith.assembly.skeleton import source_profiles
+from glyphsmith.assembly.slots import MOST_SLOTS, slots_in
 from glyphsmith.outlines.plane import Floats, Indices
 
-_OPERATORS = ("moveTo", "lineTo", "qCurveTo", "curveTo", "closePath")
+# In pixels.
+_SLACKS, _LOST = (0.2, 0.5, 0.8, 1.2, 2.0, 3.0, 6.0), 3.0
+_WIDEST_CLEARANCE = 1.5
+_REHEARSED = 400
+
+
+class Habits(NamedTuple):
+    # For each part, whether it may be used.
+    sound: NDArray[np.bool_]
+    # For each slot and axis: below this, a move is more likely the layout's error than the font's.
+    slack: Floats
+    # A stack of one: the gap that the font leaves, at its tightest, between parts that are apart.
+    clearance: Floats
+    # For each donor and slot: by how much the others mispredict its place.
+    misses: Floats
 
 
 @dataclass(frozen=True, eq=False)
 class Library:
-    # For each donor glyph: its code point, then its slots' stroke counts, profiles and weights.
-    codes: Indices
-    strokes: Indices
-    profiles: Floats
-    weights: Floats
-    # For each part: its donor, its slots as bits, and where its commands and its points end.
-    parts: Indices
-    # For each command: its operator and how many points it takes.
-    commands: NDArray[np.uint16]
-    points: NDArray[np.float32]
+    parts: Parts
+    layout: Layout
+    habits: Habits
 
     @classmethod
-    def of(
-        cls, chars: Sequence[str], strokes: Indices, profiles: Floats, weights: Floats,
-        parts: Sequence[tuple[int, int, Outline]],
-    ) -> "Library":  # fmt: skip
-        """`parts` holds (donor, slots as bits, outline)."""
-        rows, commands = [], []
-        points: list[Point] = []
-        for donor, group, outline in parts:
-            for operator, arguments in (c for contour in outline.contours for c in contour):
-                commands.append((_OPERATORS.index(operator), len(arguments)))
-                points += arguments
-            rows.append((donor, group, len(commands), len(points)))
-        return cls(
-            np.array([ord(char) for char in chars], np.int64),
-            strokes,
-            profiles,
-            weights,
-            np.array(rows, np.int64).reshape(-1, 4),
-            np.array(commands, np.uint16).reshape(-1, 2),
-            np.array(points, np.float32).reshape(-1, 2),
+    def learn(cls, parts: Parts, advances: Floats, han_form: str) -> "Library":
+        """`advances` are the donors', in pixels."""
+        sides = [parts.path(part).sides() for part in range(len(parts))]
+        gaps, sources = _gaps(parts, sides), source_profiles(parts.chars, han_form)
+        known = Arrangement(parts.profiles - sources, advances, 1.0 * (gaps < TOUCHING))
+        usable = np.isin(np.arange(len(advances)), parts.parts[:, DONOR])
+        layout, guessed = Layout.learn(parts.traits, known, usable, THOROUGH)
+        apart = gaps[usable][gaps[usable] >= TOUCHING]
+        habits = Habits(
+            legible(parts, sides, han_form),
+            _slack(parts, guessed.profiles + sources),
+            np.minimum(np.quantile([*apart, _WIDEST_CLEARANCE], [0.05]), _WIDEST_CLEARANCE),
+            np.nan_to_num(np.abs(guessed.profiles - known.profiles).mean((2, 3))),
         )
+        return cls(parts, layout.solved(), habits)
+
+    def without(self, chars: Collection[str]) -> "Library":
+        """As if the font lacked these characters."""
+        withheld = np.isin(self.parts.codes, [ord(char) for char in chars])
+        sound = self.habits.sound & ~withheld[self.parts.parts[:, DONOR]]
+        habits = self.habits._replace(sound=sound)
+        return replace(self, layout=self.layout.solved(withheld), habits=habits)
+
+    def offered(self, char: str) -> Indices:
+        found = self.parts.for_slots_of(char)
+        return found[self.habits.sound[found]]
 
     def to_arrays(self, prefix: str) -> dict[str, NDArray[Any]]:
-        return {prefix + field.name: getattr(self, field.name) for field in fields(self)}
+        named = {
+            **{field.name: getattr(self.parts, field.name) for field in fields(Parts)},
+            **{f"layout.{f.name}": getattr(self.layout, f.name) for f in fields(Layout)},
+            **{f"habits.{name}": array for name, array in self.habits._asdict().items()},
+        }
+        return {prefix + name: np.ascontiguousarray(array) for name, array in named.items()}
 
     @classmethod
-    def from_arrays(cls, arrays: Mapping[str, NDArray[Any]], prefix: str) -> "Library | None":
+    def from_arrays(
+        cls, arrays: Mapping[str, NDArray[Any]], prefix: str, han_form: str
+    ) -> "Library | None":
         """None if no library was stored under this prefix."""
-        names = [prefix + field.name for field in fields(cls)]
-        return cls(*(arrays[name] for name in names)) if names[0] in arrays else None
+        if f"{prefix}codes" not in arrays:
+            return None
+        parts = Parts(*(arrays[prefix + field.name] for field in fields(Parts)))
+        if f"{prefix}layout.terms" not in arrays:
+            # A version 1 style has the parts, and all but the advances can be learned from them.
+            return cls.learn(parts, np.zeros(len(parts.codes)), han_form)
+        layout = Layout(*(arrays[f"{prefix}layout.{field.name}"] for field in fields(Layout)))
+        return cls(parts, layout, Habits(*(arrays[f"{prefix}habits.{n}"] for n in Habits._fields)))
 
-    def parts_named(self, names: tuple[str, ...]) -> Indices:
-        """The parts that fill exactly these slots."""
-        return np.array(self._by_names.get(names, ()), np.int64)
 
-    def kinships(self, char: str) -> Floats:
-        """For each slot and donor."""
-        traits = traits_of([char])
-        return np.concatenate([kinship(traits, self._traits, slot) for slot in range(MOST_SLOTS)])
+def third_slots(first: int, second: int) -> list[int]:
+    """Each pair of slots, one from each group, named by the slot that is left."""
+    return [MOST_SLOTS - a - b for a in slots_in(first) for b in slots_in(second)]
 
-    def layout(self, source_profiles: Floats, kinships: Floats) -> Floats:
-        """The profiles that the font would give a character's slots."""
-        offsets: Floats = np.einsum("sd,dsra->sra", kinships, self.weights)
-        return source_profiles + offsets[: len(source_profiles)]
 
-    def outline(self, part: int) -> Outline:
-        commands, points = map(slice, self.parts[part - 1, 2:] * (part > 0), self.parts[part, 2:])
-        remaining = map(tuple, self.points[points].tolist())
+def _gaps(parts: Parts, sides: list[Any]) -> Floats:
+    """For each donor and pair of slots. Slots that are drawn as one have none."""
+    gaps, by_donor = np.full((len(parts.codes), MOST_SLOTS), np.inf), defaultdict(list)
+    for (donor, group), own in zip(parts.parts[:, :2].tolist(), sides, strict=True):
+        by_donor[donor].append((group, own))
+        if len(slots := slots_in(group)) == 2:
+            gaps[donor, MOST_SLOTS - sum(slots)] = 0
+    for donor, own in by_donor.items():
+        for (first, a), (second, b) in combinations(own, 2):
+            gaps[donor, third_slots(first, second)] = contact(a, b).gap
+    return np.where(np.isfinite(gaps), gaps, _WIDEST_CLEARANCE)
 
-        def draw(pen: Any) -> None:
-            for operator, count in self.commands[commands].tolist():
-                getattr(pen, _OPERATORS[operator])(*(next(remaining) for _ in range(count)))
 
-        return Outline.record(draw)
-
-    @cached_property
-    def _traits(self) -> Indices:
-        return traits_of([chr(code) for code in self.codes])
-
-    @cached_property
-    def _by_names(self) -> dict[tuple[str, ...], list[int]]:
-        found = defaultdict(list)
-        for part, (donor, group) in enumerate(self.parts[:, :2].tolist()):
-            names = slots_of(chr(self.codes[donor]))
-            found[tuple(names[slot] for slot in slots_in(group))].append(part)
-        return found
+def _slack(parts: Parts, guessed: Floats) -> Floats:
+    """Rebuilds donors from each other's parts, and finds the slack that would place them best."""
+    errors = np.zeros((len(_SLACKS), MOST_SLOTS, 2))
+    for donor in np.unique(parts.parts[:, DONOR])[:_REHEARSED]:
+        offered = parts.for_slots_of(parts.chars[donor])
+        offered = offered[parts.parts[offered, DONOR] != donor]
+        for choice in best_parts(parts, offered, parts.traits[donor, None], guessed[donor]):
+            slots = slots_in(choice.group)
+            truth = parts.profiles[donor, slots].mean((0, 1)).tolist()
+            for axis, (middle, _, _, move) in enumerate((choice.across, choice.up)):
+                misses = [middle + move * credence(move, s) - truth[axis] for s in _SLACKS]
+                errors[:, slots[0], axis] += [min(abs(miss), _LOST) for miss in misses]
+    return np.array(_SLACKS)[errors.argmin(0)]

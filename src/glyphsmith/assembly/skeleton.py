@@ -4,6 +4,7 @@ The thinnest master of Noto Sans CJK keeps its strokes as separate hairline cont
 they cross, so their boxes are enough to tell which part each belongs to.
 """
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -11,7 +12,7 @@ import numpy as np
 import uharfbuzz as hb
 
 from glyphsmith.assembly.jamo import jamo_of_strokes
-from glyphsmith.assembly.shapes import Edge, box_of_profile, boxes_of
+from glyphsmith.assembly.shapes import PROFILE_ROWS, Edge, box_of_profile, boxes_of
 from glyphsmith.assembly.slots import ACROSS, MOST_SLOTS, halves_of, is_syllable, slots_of
 from glyphsmith.fonts.contours import drawn
 from glyphsmith.imaging.canvas import Frame, Script
@@ -62,6 +63,18 @@ def skeleton_of(char: str, han_form: str) -> Skeleton | None:
     if len(set(slots.tolist())) < len(names):
         return None
     return Skeleton(edge, slots, edge.profiles(slots[edge.contours], len(names)))
+
+
+def source_profiles(chars: Sequence[str], han_form: str) -> Floats:
+    """What each character's layout is measured from; NaN for the slots that it lacks.
+
+    Syllables show each jamo often enough to do better without the source.
+    """
+    profiles = np.full((len(chars), MOST_SLOTS, PROFILE_ROWS, 2), np.nan)
+    for row, char in zip(profiles, chars, strict=True):
+        skeleton = None if is_syllable(char) else skeleton_of(char, han_form)
+        row[: len(slots_of(char))] = skeleton.profiles if skeleton else 0
+    return profiles
 
 
 def _halves_of_strokes(char: str, boxes: Floats, han_form: str) -> Indices:

@@ -6,6 +6,7 @@ exactly when they have a slot of the same name.
 """
 
 import unicodedata
+from functools import cache
 
 from glyphsmith.charsets.components import decompositions
 
@@ -25,6 +26,7 @@ def slots_of(char: str) -> tuple[str, ...]:
     return tuple(f"{arrangement}{index}{half}" for index, half in enumerate(halves))
 
 
+@cache
 def slots_in(group: int) -> list[int]:
     """A group of slots is a number whose bit i stands for slot i."""
     return [slot for slot in range(MOST_SLOTS) if group >> slot & 1]

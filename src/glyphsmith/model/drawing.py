@@ -6,18 +6,19 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from glyphsmith.assembly.assembling import Assembled, assemble, assemble_into
+from glyphsmith.assembly.assembling import assemble, assemble_into
 from glyphsmith.assembly.library import Library
 from glyphsmith.glyph import Failure, Method, NewGlyph
 from glyphsmith.imaging.canvas import SIZE, Images, Script, script_of
 from glyphsmith.imaging.registration import blur, crushes, warp
 from glyphsmith.model.attempts import Attempt, is_crisp, judged
+from glyphsmith.model.confidence import AssemblySigns, DrawingSigns, doubt
 from glyphsmith.model.network import Layout, MXFont, StyleCode
 from glyphsmith.model.pen import Pen
-from glyphsmith.model.placing import place
+from glyphsmith.model.placing import place, place_syllable
 from glyphsmith.model.recall import Memory, Recall, Recollection, without_ink
 from glyphsmith.model.spacing import Span
-from glyphsmith.model.style import ScriptStyle, Style
+from glyphsmith.model.style import ScriptStyle, Style, Usual
 from glyphsmith.model.threads import Threads
 from glyphsmith.outlines.tracing import trace
 
@@ -33,9 +34,7 @@ class Drawer:
 
     def __init__(self, network: MXFont, style: Style, threads: Threads) -> None:
         self._network, studied = network, self._read(style)
-        self._untuned, self._pen = Pen(network.restyler), Pen(network.restyler)
-        if tuned := style.group("pen"):
-            self._pen.load_state_dict(tuned)
+        self._take_pens(network, style.group("pen"))
         self._codes = {
             script: StyleCode(
                 **{name: t.to(network.device) for name, t in style.group(f"code.{script}").items()}
@@ -48,23 +47,46 @@ class Drawer:
         """Takes what needs no network, and returns the scripts that the style was learned from."""
         self._description = style.description
         studied = {own.learned_from for own in self._description.scripts.values()}
-        self._libraries = {s: Library.from_arrays(style.arrays, f"parts.{s}.") for s in studied}
+        self._libraries = {
+            script: Library.from_arrays(style.arrays, f"parts.{script}.", own.source.han_form)
+            for script, own in self._description.scripts.items()
+        }
         return studied
+
+    def _take_pens(self, network: MXFont, tuned: dict[str, Tensor]) -> None:
+        self._untuned, self._pen = Pen(network.restyler), Pen(network.restyler)
+        if tuned:
+            self._pen.load_state_dict(tuned)
 
     @torch.no_grad()
     def draw(self, chars: Sequence[str]) -> list[NewGlyph | Failure]:
         results: dict[str, NewGlyph | Failure] = {}
         for script, own in self._description.scripts.items():
-            mine = [c for c in chars if script_of(c) is script and own.source.draws(c)]
-            if library := self._libraries.get(script):
-                for char in mine:
-                    if whole := assemble(library, char):
-                        results[char] = self._assembled(char, whole, own, own.likeness)
-                mine = [char for char in mine if char not in results]
+            mine = [char for char in chars if script_of(char) is script]
+            if own.assembles:
+                results |= {char: glyph for char in mine if (glyph := self.assembled(char, own))}
+            mine = [char for char in mine if char not in results and own.source.draws(char)]
             for start in range(0, len(mine), RECALLED_AT_ONCE):
                 group = mine[start : start + RECALLED_AT_ONCE]
                 results.update(zip(group, self._draw_group(group, own), strict=True))
         return [results.get(char) or Failure(char, self._why_not(char)) for char in chars]
+
+    def assembled(self, char: str, own: ScriptStyle) -> NewGlyph | None:
+        """A syllable made wholly from the font's parts, which needs no drawing."""
+        library = self._libraries.get(own.source.script)
+        if not library or not (whole := assemble(library, char)):
+            return None
+        if whole.advance:
+            to_font, advance = place_syllable(char, whole.advance, own, self._description)
+        elif own.source.draws(char):
+            ink, source = Span.of(whole.path.image()), own.source.render(char)
+            to_font, advance = place(char, ink, source, own, self._description)
+        else:
+            return None
+        usual = own.assembled or Usual(own.likeness, own.doubt)
+        confidence = usual.confidence(doubt(AssemblySigns.of(library, whole)))
+        outline = whole.path.transformed(to_font).outline()
+        return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence)
 
     def _why_not(self, char: str) -> str:
         if (script := script_of(char)) is None:
@@ -130,24 +152,19 @@ class Drawer:
     ) -> NewGlyph | Failure:
         if max(source[[0, -1]].max(), source[:, [0, -1]].max()) > 0.5:
             return Failure(char, "it is too large for the model to draw")
-        for image, verdict, faithfulness in attempts:
-            if verdict.passed and (outline := trace(image, own.rules)):
-                confidence = own.likeness * faithfulness * verdict.score
-                library = self._libraries.get(own.source.script)
-                if library and (
-                    mixed := assemble_into(library, char, outline, own.source.han_form)
-                ):
-                    return self._assembled(char, mixed, own, confidence)
-                outline, advance = place(
-                    char, outline, Span.of(image), source, own, self._description
-                )
-                return NewGlyph(char, outline, advance, Method.GENERATE, confidence)
+        library = self._libraries.get(own.source.script)
+        for attempt in attempts:
+            if not (attempt.verdict.passed and (outline := trace(attempt.image, own.rules))):
+                continue
+            mixed = assemble_into(library, char, outline, own.source.han_form) if library else None
+            usual, signs = Usual(own.likeness, own.doubt), DrawingSigns.of(attempt, mixed)
+            # A cautious redrawing deserves a look, however well the font is imitated.
+            confidence = min(usual.confidence(doubt(signs)), attempt.faithfulness)
+            to_font, advance = place(char, Span.of(attempt.image), source, own, self._description)
+            if mixed:
+                outline = mixed.path.transformed(to_font).outline()
+                return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence)
+            return NewGlyph(
+                char, outline.transformed(to_font), advance, Method.GENERATE, confidence
+            )
         return Failure(char, "every drawing of it was blank or broken")
-
-    def _assembled(
-        self, char: str, made: Assembled, own: ScriptStyle, confidence: float
-    ) -> NewGlyph:
-        box, source = made.outline.bounds, own.source.render(char)
-        ink = Span(SIZE / 2 - box.left, box.right - SIZE / 2)
-        outline, advance = place(char, made.outline, ink, source, own, self._description)
-        return NewGlyph(char, outline, advance, Method.ASSEMBLE, confidence * made.score)

@@ -1,9 +1,12 @@
 """From a font to a style: fit a source to each script, encode the references, and tune."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from itertools import repeat
+from string import ascii_letters
 
 import torch
+import uharfbuzz as hb
 
 from glyphsmith.assembly.collecting import collect
 from glyphsmith.charsets.han_forms import han_form
@@ -12,7 +15,7 @@ from glyphsmith.errors import FontError, ModelError
 from glyphsmith.fonts.container import open_font
 from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script, script_of
-from glyphsmith.imaging.registration import overlap, warp
+from glyphsmith.imaging.registration import warp
 from glyphsmith.imaging.sources import Source
 from glyphsmith.model.borrowing import borrow, teachers
 from glyphsmith.model.network import Layout, MXFont, StyleCode
@@ -22,11 +25,14 @@ from glyphsmith.model.published_drawing import study
 from glyphsmith.model.recall import memorise
 from glyphsmith.model.reconstruction import Lesson
 from glyphsmith.model.references import References, gather, letters_by_script
+from glyphsmith.model.self_test import UNTESTED, self_test
 from glyphsmith.model.spacing import Sample, Span, learn_spacing
 from glyphsmith.model.style import Arrays, Description, ScriptStyle, Style, as_arrays
 from glyphsmith.model.threads import Threads
 from glyphsmith.model.tuning import Exercise, auto_steps, tune
 from glyphsmith.outlines.measuring import measure_rules
+from glyphsmith.outlines.outline import Outline
+from glyphsmith.packaged import noto_alphabets
 from glyphsmith.structure.check import calibrate
 
 _MOST_REFERENCES, _MOST_UNTUNED, _ENCODED = 2400, 1000, 64
@@ -50,18 +56,22 @@ def learn_style(
     if not 0 <= request.face < len(faces):
         raise FontError(f"the font has {len(faces)} face(s), so there is no face {request.face}")
     face = faces[request.face]
+    if not letters_by_script(face):
+        return _plain_style(network, version, source, request, progress, face.upem)
     asked = [script for char in request.chars if (script := script_of(char))]
     scripts = [script for script in Script if script in asked or not request.chars]
     with Threads() as threads:
         taught = _find_teachers(face, scripts, source, request, threads, progress)
         studied = {references.script: references for references in taught.values()}
+        exercises: dict[Script, Exercise] = {}
+        tests: dict[Script, SelfTest] = {}
         if isinstance(network, PublishedNetwork):
             arrays, tests, steps = *_study_published(network, studied, request, threads), 0
         else:
             steps = _steps(request, studied.values(), len(asked))
-            arrays, tests = _study(network, studied, steps, threads, progress)
+            arrays, exercises = _study(network, studied, steps, threads, progress)
         own = {
-            script: threads.submit(_describe, face, references, tests[script].overlap).result()
+            script: threads.submit(_describe, face, references, tests.get(script)).result()
             for script, references in studied.items()
         }
     for references in studied.values():
@@ -71,14 +81,41 @@ def learn_style(
         upem=face.upem,
         cell_width=face.cell_width,
         tuning_steps=steps,
-        self_tests=tuple(tests.values()),
-        scripts={
-            script: own.get(script)
-            or borrow(own[teacher.script], script, face.upem, face.cell_width)
-            for script, teacher in taught.items()
-        },
+        scripts=own,
     )
-    return Style(description, arrays)
+    with Threads() as threads:
+        for script, exercise in exercises.items():
+            assert isinstance(network, MXFont)
+            tests[script], own[script] = threads.submit(
+                self_test, network, Style(description, arrays), studied[script], exercise
+            ).result()
+    scripts_styles = {
+        script: own.get(script) or borrow(own[teacher.script], script, face.upem, face.cell_width)
+        for script, teacher in taught.items()
+    }
+    found = {"self_tests": tuple(tests.values()), "scripts": scripts_styles}
+    return Style(description.model_copy(update=found), arrays)
+
+
+def _plain_style(
+    network: MXFont | PublishedNetwork,
+    version: str,
+    source: str | None,
+    request: StyleRequest,
+    progress: Progress,
+    upem: int,
+) -> Style:
+    """For a font of icons, which has no letters to imitate: Noto Sans, at the font's scale."""
+    (cut := hb.SubsetInput()).unicode_set.update(set(map(ord, ascii_letters)))
+    font = hb.subset(hb.Face(noto_alphabets(serif=False, italic=False).read_bytes()), cut).blob.data
+    plain = replace(request, font=font, face=0, tune="off")
+    style = learn_style(network, version, source, plain, progress)
+    scripts = {
+        script: own.model_copy(update={"likeness": UNTESTED})
+        for script, own in style.description.scripts.items()
+    }
+    changes = {"upem": upem, "scripts": scripts, "self_tests": ()}
+    return Style(style.description.model_copy(update=changes), style.arrays)
 
 
 def _study(
@@ -87,7 +124,7 @@ def _study(
     steps: int,
     threads: Threads,
     progress: Progress,
-) -> tuple[Arrays, dict[Script, SelfTest]]:
+) -> tuple[Arrays, dict[Script, Exercise]]:
     arrays: Arrays = {}
     exercises, pen = {}, Pen(network.restyler)
     for script, references in studied.items():
@@ -104,11 +141,7 @@ def _study(
     if steps:
         tune(pen, list(exercises.values()), steps, threads, lambda n: progress("tuning", n, steps))
         arrays |= as_arrays("pen", pen.state_dict())
-    tests = {
-        script: threads.submit(_self_test, script, exercise, pen, network).result()
-        for script, exercise in exercises.items()
-    }
-    return arrays, tests
+    return arrays, exercises
 
 
 def _study_published(
@@ -152,8 +185,10 @@ def _find_teachers(
                 taught[script] = references
                 break
         else:
-            why = "none resembles the source face's" if letters else "it has no letters"
-            raise FontError(f"the font has no usable glyphs to learn a style from: {why}")
+            raise FontError(
+                "the font has no usable glyphs to learn a style from: "
+                "none resembles the source face's"
+            )
     progress("studying", len(scripts), len(scripts))
     return taught
 
@@ -170,11 +205,12 @@ def _parts(face: Face, references: References) -> Arrays:
     script, fit = references.script, references.fit
     if script not in (Script.HANGUL, Script.HAN):
         return {}
-    glyphs = (
-        (c, face.outline(c).transformed(fit.frame.to_canvas(script, face.upem, face.advance(c))))
-        for c in references.chars
-    )
-    library = collect(glyphs, fit.source.han_form)
+
+    def designed(char: str) -> tuple[Outline, float]:
+        to_canvas = fit.frame.to_canvas(script, face.upem, face.advance(char))
+        return face.outline(char).transformed(to_canvas), face.advance(char) * to_canvas.xx
+
+    library = collect(references.chars, designed, fit.source.han_form)
     return library.to_arrays(f"parts.{script}.") if library else {}
 
 
@@ -191,18 +227,7 @@ def _lay_out(network: MXFont, lesson: Lesson, code: StyleCode, threads: Threads)
     return Layout.joined(list(threads.map(network.lay_out_sources, pieces, repeat(code))))
 
 
-@torch.no_grad()
-def _self_test(script: Script, exercise: Exercise, tuned: Pen, network: MXFont) -> SelfTest:
-    # With too few glyphs to spare any, all are tested, with a pen that has not been tuned on them.
-    rows, pen = (slice(exercise.first), tuned) if exercise.first else (slice(None), None)
-    test, recalled = exercise.lesson.rows(rows), exercise.recalled.rows(rows)
-    warped, (_, context, style) = warp(test.sources, recalled.flow), exercise.layout
-    logits = (pen or Pen(network.restyler))(warped, recalled.hint(warped), context[rows], style)
-    sharp = (2 * logits.sigmoid() - 0.5).clamp(0, 1)
-    return SelfTest(script.value, len(sharp), round(float(overlap(sharp, test.targets).mean()), 3))
-
-
-def _describe(face: Face, references: References, likeness: float) -> ScriptStyle:
+def _describe(face: Face, references: References, test: SelfTest | None) -> ScriptStyle:
     script, fit, lesson = references.script, references.fit, references.lesson
     glyphs, sources = lesson.targets[:, 0].numpy(), lesson.sources[:, 0].numpy()
     samples = [
@@ -220,5 +245,5 @@ def _describe(face: Face, references: References, likeness: float) -> ScriptStyl
         tolerance=calibrate(glyphs[:_ENCODED], registered[:, 0].numpy()),
         learned_from=script,
         references=len(references.chars),
-        likeness=likeness,
+        likeness=test.overlap if test else UNTESTED,
     )

@@ -1,4 +1,4 @@
-"""From an outline on the canvas to one in the font, with its advance."""
+"""Where a glyph on the canvas goes in the font, and how wide it is there."""
 
 import unicodedata
 
@@ -7,15 +7,15 @@ from fontTools.misc.transform import Transform
 from glyphsmith.imaging.canvas import SIZE, Images
 from glyphsmith.model.spacing import Sample, Span
 from glyphsmith.model.style import Description, ScriptStyle
-from glyphsmith.outlines.outline import Outline
 
 # The most of a fixed width that a letter's ink may take before it is narrowed.
 _FULLEST_CELL = 0.96
 
 
 def place(
-    char: str, outline: Outline, ink: Span, source: Images, own: ScriptStyle, font: Description
-) -> tuple[Outline, int]:
+    char: str, ink: Span, source: Images, own: ScriptStyle, font: Description
+) -> tuple[Transform, int]:
+    """The map from the canvas to the font, and the advance."""
     script = own.source.script
     pixels_per_unit = own.frame.to_canvas(script, font.upem, 0).xx
     adjustment = Transform()
@@ -29,8 +29,17 @@ def place(
     elif advance and not script.is_square:
         squeeze = min(1, _FULLEST_CELL * advance * pixels_per_unit / max(1, sum(ink)))
         adjustment = adjustment.translate(SIZE / 2, 0).scale(squeeze, 1).translate(-SIZE / 2, 0)
-    to_font = own.frame.to_canvas(script, font.upem, advance).inverse().transform(adjustment)
-    return outline.transformed(to_font), advance
+    return own.frame.to_canvas(script, font.upem, advance).inverse().transform(adjustment), advance
+
+
+def place_syllable(
+    char: str, width: float, own: ScriptStyle, font: Description
+) -> tuple[Transform, int]:
+    """The same, for one whose layout has said how many pixels wide it is."""
+    script = own.source.script
+    if (advance := _set_advance(char, own, font)) is None:
+        advance = max(1, round(width / own.frame.to_canvas(script, font.upem, 0).xx))
+    return own.frame.to_canvas(script, font.upem, advance).inverse(), advance
 
 
 def _set_advance(char: str, own: ScriptStyle, font: Description) -> int | None:

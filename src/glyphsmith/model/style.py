@@ -7,7 +7,7 @@ import re
 import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 import safetensors.numpy
@@ -24,6 +24,18 @@ from glyphsmith.model.spacing import Spacing
 from glyphsmith.outlines.rules import StrokeRules
 
 Arrays = dict[str, NDArray[np.generic]]
+# A little overlap is worth giving up for the designer's own curves.
+_CURVES_WORTH = 0.04
+
+
+class Usual(NamedTuple):
+    """What the self-test found of one way of making glyphs."""
+
+    likeness: float
+    doubt: float
+
+    def confidence(self, doubt: float) -> float:
+        return float(min(self.likeness, 0.99) ** (doubt / self.doubt))
 
 
 class ScriptStyle(BaseModel, frozen=True):
@@ -38,6 +50,15 @@ class ScriptStyle(BaseModel, frozen=True):
     references: int
     # The expected overlap with what the designer would draw.
     likeness: float
+    # The doubt of a drawing that has that overlap.
+    doubt: float = 1
+    # The same two for syllables made wholly from parts, if the self-test made any.
+    assembled: Usual | None = None
+
+    @property
+    def assembles(self) -> bool:
+        """Whether whole syllables are better put together than drawn."""
+        return not self.assembled or self.assembled.likeness > self.likeness - _CURVES_WORTH
 
 
 class Description(BaseModel, frozen=True):
