@@ -61,11 +61,31 @@ def with_kern_table(data, pairs):
     ids=["pairs", "classes", "extension", "kern table"],
 )
 def test_new_letters_kern_as_their_bases_do(data):
-    new = extended(data, *HEIRS, "Ж").data
+    new = extended(data, *HEIRS, "中").data
     assert sum(advances(data, "AVA")) == 1800 - 140
     for text in ("AVA", "ĂVẮ", "AṼA", "ẮṼĂ"):
         assert advances(new, text) == advances(data, "AVA")
-    assert advances(new, "AЖV") == [600] * 3
+    assert advances(new, "A中V") == [600] * 3
+
+
+def test_a_drawn_letter_kerns_on_each_side_like_the_letter_that_it_resembles_there():
+    data, source = noto("sans", ASCII), face_of(noto("sans", "ГЮДЃ"))
+    glyphs = [new_glyph(c, source.outline(c), source.advance(c)) for c in "ГЮ"]
+    new = extended(data, *glyphs, new_glyph("Ѓ", source.outline("Ѓ"), base="Г")).data
+
+    def kerning(font, pair):
+        return sum(advances(font, pair)) - sum(advances(font, pair[0]) + advances(font, pair[1]))
+
+    assert kerning(new, "Г.") == kerning(new, "Ѓ.") == kerning(data, "T.") < 0
+    assert kerning(new, ".Г") == kerning(data, ".H") != kerning(data, ".T")
+    assert kerning(new, "Ю,") == kerning(data, "O,") < 0
+    assert kerning(new, ",Ю") == kerning(data, ",H") != kerning(data, ",O")
+
+
+def test_a_letter_like_no_other_is_not_kerned():
+    new = extended(noto("sans", ASCII), new_glyph("Ж", box(-150, -250, 750, 800))).data
+    assert advances(new, "ЖЖ") == [600] * 2
+    assert advances(new, "TЖ")[0] == advances(new, "T")[0]
 
 
 def test_a_full_kern_table_spills_into_another_subtable():
@@ -141,11 +161,17 @@ THAI = "กทนปญาำ\u0e35\u0e38\u0e48\u0e49\u0e4d"
 
 
 @pytest.mark.parametrize("name", ["sans-thai", "serif-thai"])
-@pytest.mark.parametrize("kept", ["", THAI[:-2] + THAI[-1]], ids=["all new", "one new mark"])
+@pytest.mark.parametrize(
+    "kept", ["", THAI[:-2] + THAI[-1], None], ids=["all new", "one new mark", "marks but no GPOS"]
+)
 def test_thai_marks_stack_without_touching(name, kept):
     source = face_of(noto(name, THAI))
+    old = noto(name, kept) if kept else noto("sans", ASCII)
+    if kept is None:
+        old, kept = build_font(GLYPHS, advances={ACUTE: 0}), ""
     glyphs = [new_glyph(c, source.outline(c), source.advance(c)) for c in THAI if c not in kept]
-    new = extended(noto(name, kept) if kept else noto("sans", ASCII), *glyphs).data
+    new = extended(old, *glyphs).data
+    assert shaped(new, "X" + ACUTE) == shaped(old, "X" + ACUTE)
     for word in ("ที่", "น้ำ", "ปี่", "ญุ", "ปี้", "ปุ่"):
         assert advances(new, word)[1] == 0
         placed = inks(new, word)

@@ -59,7 +59,7 @@ def find_likenesses(draft: Draft) -> list[Likeness]:
                 candidates[kind].append(char)
     slant = measure_slant(outlines) if candidates else 0
     found = []
-    for addition in draft.additions:
+    for addition in draft.by_char.values():
         char = addition.glyph.char
         base = None if addition.is_mark else draft.old_base(addition)
         if base and face.anchors(base).base:

@@ -19,6 +19,8 @@ class Addition:
     glyph: NewGlyph
     glyph_id: int
     shape: Shape
+    # False for another form of a character, which only a layout rule can call for.
+    is_mapped: bool = True
 
     @property
     def key(self) -> str:
@@ -70,21 +72,29 @@ class Draft:
 
     @cached_property
     def by_char(self) -> dict[str, Addition]:
-        return {addition.glyph.char: addition for addition in self.additions}
+        return {addition.glyph.char: addition for addition in self.additions if addition.is_mapped}
 
     @cached_property
     def outlines(self) -> Outlines:
-        return Outlines(self.face, (addition.glyph for addition in self.additions))
+        return Outlines(self.face, (addition.glyph for addition in self.by_char.values()))
 
     def key_of(self, char: str) -> str:
         """What a parsed table calls the character's glyph."""
         new = self.by_char.get(char)
         return new.key if new else name_of(self.face.glyph_ids[char])
 
+    def advance(self, char: str) -> int:
+        return self.by_char[char].glyph.advance if char in self.by_char else self.face.advance(char)
+
+    def root(self, addition: Addition) -> Addition:
+        """The last new glyph in the chain of its bases."""
+        seen = {addition.glyph.char}
+        while (base := addition.glyph.base) in self.by_char and base not in seen:
+            seen.add(base)
+            addition = self.by_char[base]
+        return addition
+
     def old_base(self, addition: Addition) -> str | None:
         """The font's own character at the end of the chain of bases, if there is one."""
-        char, seen = addition.glyph.base, set()
-        while char in self.by_char and char not in seen:
-            seen.add(char)
-            char = self.by_char[char].glyph.base
-        return char if char in self.face.chars else None
+        base = self.root(addition).glyph.base
+        return base if base in self.face.chars else None

@@ -1,15 +1,15 @@
-"""New letters kern as their bases do: wherever a rule names the base, it names them too."""
+"""New letters kern as their relatives do: wherever a rule names one, it names them too."""
 
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from copy import copy
-from typing import Any
+from typing import Any, NamedTuple
 
 from fontTools.ttLib.tables._k_e_r_n import KernTable_format_0
 
 from glyphsmith.fonts.anchors import positioning_subtables
 from glyphsmith.fonts.draft import Draft
-from glyphsmith.fonts.tables import id_of, name_of, parse
+from glyphsmith.fonts.relatives import find_relatives
+from glyphsmith.fonts.tables import id_of, parse
 
 SINGLE, PAIR = 1, 2
 # A `kern` subtable states its length in 16 bits.
@@ -20,31 +20,40 @@ Heirs = dict[str, list[str]]
 Pair = tuple[str, str]
 
 
-def find_heirs(draft: Draft) -> Heirs:
-    heirs: Heirs = defaultdict(list)
-    for addition in draft.additions:
-        if not addition.is_mark and (base := draft.old_base(addition)):
-            heirs[name_of(draft.face.glyph_ids[base])].append(addition.key)
-    return dict(heirs)
+class Sides(NamedTuple):
+    """The heirs of the first glyph of a pair, and of the second."""
+
+    first: Heirs
+    second: Heirs
 
 
-def inherit_positioning(gpos: Any, heirs: Heirs) -> bool:
+def find_heirs(draft: Draft, name: Callable[[str], str]) -> Sides:
+    """`name` gives a character's glyph."""
+    heirs = Sides({}, {})
+    for addition, (left, right) in find_relatives(draft):
+        for side, relative in ((heirs.first, right), (heirs.second, left)):
+            if relative:
+                side.setdefault(name(relative), []).append(name(addition.glyph.char))
+    return heirs
+
+
+def inherit_positioning(gpos: Any, heirs: Sides) -> bool:
     """Returns whether anything changed."""
     changed = False
     for _, _, subtable in positioning_subtables(gpos, SINGLE, PAIR):
         covered = subtable.Coverage.glyphs
-        rows = [(n, heir) for n, name in enumerate(covered) for heir in heirs.get(name, ())]
+        rows = [(n, heir) for n, name in enumerate(covered) for heir in heirs.first.get(name, ())]
         rows.sort(key=lambda row: id_of(row[1]))
         if subtable.LookupType == SINGLE:
             if subtable.Format == 2:
                 subtable.Value = [*subtable.Value, *(subtable.Value[n] for n, _ in rows)]
         elif subtable.Format == 1:
             for pair_set in subtable.PairSet:
-                changed |= _inherit_seconds(pair_set, heirs)
+                changed |= _inherit_seconds(pair_set, heirs.second)
             subtable.PairSet = [*subtable.PairSet, *(subtable.PairSet[n] for n, _ in rows)]
         else:
-            changed |= inherit_classes(subtable.ClassDef1, heirs)
-            changed |= inherit_classes(subtable.ClassDef2, heirs)
+            changed |= inherit_classes(subtable.ClassDef1, heirs.first)
+            changed |= inherit_classes(subtable.ClassDef2, heirs.second)
         # New ids are the highest, so the coverage stays sorted.
         covered += [heir for _, heir in rows]
         changed |= bool(rows)
@@ -69,17 +78,17 @@ def inherit_classes(definition: Any, heirs: Heirs) -> bool:
     return bool(new)
 
 
-def inherited_pairs(kerning: Mapping[Pair, float], heirs: Heirs) -> dict[Pair, float]:
+def inherited_pairs(kerning: Mapping[Pair, float], heirs: Sides) -> dict[Pair, float]:
     return {
         (first, second): value
         for (left, right), value in kerning.items()
-        for first in (left, *heirs.get(left, ()))
-        for second in (right, *heirs.get(right, ()))
+        for first in (left, *heirs.first.get(left, ()))
+        for second in (right, *heirs.second.get(right, ()))
         if (first, second) != (left, right)
     }
 
 
-def inherit_kern_table(draft: Draft, heirs: Heirs) -> None:
+def inherit_kern_table(draft: Draft, heirs: Sides) -> None:
     font = parse(draft.tables, "kern")
     kern, changed = font["kern"], False
     for subtable in [each for each in kern.kernTables if isinstance(each, KernTable_format_0)]:

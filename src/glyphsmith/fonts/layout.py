@@ -15,6 +15,7 @@ from glyphsmith.fonts.contexts import inherit_coverage, join_contexts
 from glyphsmith.fonts.draft import Draft
 from glyphsmith.fonts.kerning import (
     Heirs,
+    Sides,
     find_heirs,
     inherit_classes,
     inherit_kern_table,
@@ -23,13 +24,28 @@ from glyphsmith.fonts.kerning import (
 from glyphsmith.fonts.mark_lookups import attach_new_marks
 from glyphsmith.fonts.mark_places import is_mark, is_thai, place_of
 from glyphsmith.fonts.tables import name_of, parse, reading
+from glyphsmith.fonts.thai_forms import Form, choose_forms, thai_forms
 
 _BASE, _MARK = 1, 3
 
 
-def extend_layout(draft: Draft) -> None:
-    heirs, likenesses, loose_marks = find_heirs(draft), [], []
-    if heirs and "kern" in draft.tables:
+def forms_needed(draft: Draft) -> list[Form]:
+    """Extra glyphs, for a font whose first Thai marks cannot have anchors."""
+    has_thai = any(is_mark(char) and is_thai(char) for char in draft.face.chars)
+    wants_thai = any(is_mark(char) and is_thai(char) for char in draft.by_char)
+    return (
+        list(thai_forms(draft)) if wants_thai and not has_thai and _relies_on_shaper(draft) else []
+    )
+
+
+def extend_layout(draft: Draft, forms: list[Form]) -> None:
+    if forms:
+        with _if_readable(draft, "GSUB"):
+            choose_forms(draft, forms)
+    likenesses, loose_marks = [], []
+    is_kerned = draft.tables.keys() & {"GPOS", "kern"}
+    heirs = find_heirs(draft, draft.key_of) if is_kerned else Sides({}, {})
+    if any(heirs) and "kern" in draft.tables:
         with _if_readable(draft, "kern"):
             inherit_kern_table(draft, heirs)
     with _if_readable(draft, "GPOS"):
@@ -58,7 +74,7 @@ def _loose_marks(draft: Draft, likenesses: list[Likeness]) -> list[str]:
     """New marks that need lookups of their own."""
     settled = {likeness.addition.glyph.char for likeness in likenesses}
     marks = [char for char in draft.by_char if place_of(char) and char not in settled]
-    if marks and "GPOS" not in draft.tables and _relies_on_shaper(draft):
+    if marks and _relies_on_shaper(draft):
         draft.notes.append(
             "The font leaves its marks for the shaper to place, and anchors would turn that off, "
             "so new marks have none."
@@ -78,14 +94,15 @@ def _mark_heirs(draft: Draft, likenesses: list[Likeness]) -> Heirs:
 def _relies_on_shaper(draft: Draft) -> bool:
     """Shapers place marks by guesswork in a font with no GPOS at all, except in Thai."""
     face = draft.face
-    return any(is_mark(char) and (face.advance(char) or not is_thai(char)) for char in face.chars)
+    marks = filter(is_mark, () if "GPOS" in face.tables else face.chars)
+    return any(face.advance(mark) or not is_thai(mark) for mark in marks)
 
 
 def _extend_positioning(
-    draft: Draft, heirs: Heirs, likenesses: list[Likeness], loose_marks: list[str]
+    draft: Draft, heirs: Sides, likenesses: list[Likeness], loose_marks: list[str]
 ) -> None:
     present = "GPOS" in draft.tables
-    if not (loose_marks or (present and (heirs or likenesses))):
+    if not (loose_marks or (present and (any(heirs) or likenesses))):
         return
     font = parse(draft.tables, "GPOS") if present else parse(draft.tables)
     kerned = present and inherit_positioning(font["GPOS"].table, heirs)

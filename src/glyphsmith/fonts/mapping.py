@@ -18,7 +18,7 @@ _UNICODE_RANGES, _FIRST_CHAR, _LAST_CHAR, CODE_PAGES = 42, 64, 66, 78
 
 
 def map_characters(draft: Draft) -> None:
-    new = {ord(addition.glyph.char): addition.glyph_id for addition in draft.additions}
+    new = {ord(char): addition.glyph_id for char, addition in draft.by_char.items()}
     old = {ord(char): glyph_id for char, glyph_id in draft.face.glyph_ids.items()}
     stored = charmap.subtables(draft.tables["cmap"])
     encodings = {encoding for encoding, _ in stored}

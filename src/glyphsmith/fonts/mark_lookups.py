@@ -42,14 +42,7 @@ def add_mark_features(
     font: Any, handles: Handles, on_letters: Seats, on_marks: Seats, scripts: list[str]
 ) -> None:
     """They apply in every script of the font's GPOS, which is made if need be, and in `scripts`."""
-    if "GPOS" not in font:
-        font["GPOS"] = newTable("GPOS")
-        font["GPOS"].table = otTables.GPOS()
-        font["GPOS"].table.Version = 0x00010000
-    gpos = font["GPOS"].table
-    _ensure_lists(gpos)
-    for tag in scripts if gpos.ScriptList.ScriptRecord else ["DFLT", "latn", *scripts]:
-        _ensure_script(gpos, tag)
+    gpos = prepared(font, "GPOS", scripts)
     to_base, to_mark = MarkBasePosBuilder(font, None), MarkMarkPosBuilder(font, None)
     for tag, builder, bases, seats in (
         ("mark", to_base, to_base.bases, on_letters),
@@ -59,25 +52,37 @@ def add_mark_features(
         for name, row in seats.items():
             bases[name] = {kind: _anchor(at) for kind, at in row.items()}
         if seats:
-            _add_feature(gpos, tag, builder.build())
-    sortFeatureList(gpos)
+            add_feature(gpos, tag, builder.build())
+
+
+def prepared(font: Any, tag: str, scripts: list[str]) -> Any:
+    """The font's GPOS or GSUB, made if need be, and ready to take features in `scripts` too."""
+    if tag not in font:
+        font[tag] = newTable(tag)
+        font[tag].table = getattr(otTables, tag)()
+        font[tag].table.Version = 0x00010000
+    table = font[tag].table
+    _ensure_lists(table)
+    for script in scripts if table.ScriptList.ScriptRecord else ["DFLT", "latn", *scripts]:
+        _ensure_script(table, script)
+    return table
 
 
 def _anchor(point: Point) -> Any:
     return buildAnchor(round(point[0]), round(point[1]))
 
 
-def _ensure_lists(gpos: Any) -> None:
+def _ensure_lists(table: Any) -> None:
     lists = {"ScriptList": "ScriptRecord", "FeatureList": "FeatureRecord", "LookupList": "Lookup"}
     for name, items in lists.items():
-        if not getattr(gpos, name, None):
-            setattr(gpos, name, getattr(otTables, name)())
-        setattr(getattr(gpos, name), items, list(getattr(getattr(gpos, name), items, ())))
+        if not getattr(table, name, None):
+            setattr(table, name, getattr(otTables, name)())
+        setattr(getattr(table, name), items, list(getattr(getattr(table, name), items, ())))
 
 
-def _ensure_script(gpos: Any, tag: str) -> None:
+def _ensure_script(table: Any, tag: str) -> None:
     """A new script starts with the rules that its text was getting by fallback."""
-    records = gpos.ScriptList.ScriptRecord
+    records = table.ScriptList.ScriptRecord
     scripts = {record.ScriptTag: record.Script for record in records}
     if tag in scripts:
         return
@@ -93,15 +98,15 @@ def _ensure_script(gpos: Any, tag: str) -> None:
     records.sort(key=lambda record: record.ScriptTag)
 
 
-def _add_feature(gpos: Any, tag: str, lookup: Any) -> None:
+def add_feature(table: Any, tag: str, lookup: Any) -> None:
     """A shaper uses one feature per tag, so the lookup joins any that is already there."""
-    lookups, features = gpos.LookupList.Lookup, gpos.FeatureList.FeatureRecord
+    lookups, features = table.LookupList.Lookup, table.FeatureList.FeatureRecord
     existing = {index for index, record in enumerate(features) if record.FeatureTag == tag}
     for index in existing:
         features[index].Feature.LookupListIndex.append(len(lookups))
     lacking = [
         language
-        for record in gpos.ScriptList.ScriptRecord
+        for record in table.ScriptList.ScriptRecord
         for language in (
             record.Script.DefaultLangSys,
             *(each.LangSys for each in record.Script.LangSysRecord),
@@ -113,3 +118,4 @@ def _add_feature(gpos: Any, tag: str, lookup: Any) -> None:
     if lacking:
         features.append(buildFeatureRecord(tag, [len(lookups)]))
     lookups.append(lookup)
+    sortFeatureList(table)

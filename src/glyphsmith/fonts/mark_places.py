@@ -14,7 +14,7 @@ from glyphsmith.fonts.overlap import path_of
 from glyphsmith.outlines.outline import Outline, Point
 
 _GAP_EM = 0.05
-_THAI_ASCENDERS = "ปฝฟฬ"
+THAI_ASCENDERS = "ปฝฟฬ"
 _THAI_BELOW = "\u0e38\u0e39\u0e3a"
 _ATTACHED_BELOW, _BELOW, _ABOVE = 202, 220, 230
 
@@ -90,7 +90,7 @@ class MarkPlaces:
         if is_mark(char) or not place.is_thai:
             return self._along_slant(char, place, bounds.top)
         body = self._thai_body
-        if char in _THAI_ASCENDERS and bounds.top > body + self._gap:
+        if char in THAI_ASCENDERS and bounds.top > body + self._gap:
             height = body + self._gap
             if ink := _ink_across(outline, height):
                 return ink[0] - self._gap * (0.6 + self._slant), body
@@ -104,7 +104,7 @@ class MarkPlaces:
 
     @cached_property
     def _thai_body(self) -> float:
-        plain = (c for c in self._outlines if "ก" <= c <= "ฮ" and c not in _THAI_ASCENDERS)
+        plain = (c for c in self._outlines if "ก" <= c <= "ฮ" and c not in THAI_ASCENDERS)
         return median([self._outlines[char].bounds.top for char in plain] or [11 * self._gap])
 
 

@@ -1,12 +1,12 @@
 """Appends charstrings to `CFF ` or `CFF2`. Old charstrings and subroutines keep their bytecode."""
 
 from bisect import bisect
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from fontTools.cffLib.specializer import commandsToProgram, specializeCommands
-from fontTools.misc.psCharStrings import T2CharString
+from fontTools.misc.psCharStrings import T2CharString, encodeFixed
 
 from glyphsmith.fonts.draft import Draft
 from glyphsmith.fonts.glyph_names import fresh_names
@@ -14,6 +14,14 @@ from glyphsmith.fonts.shape import Shape
 from glyphsmith.fonts.tables import parse
 
 OPERATORS = {"moveTo": "rmoveto", "lineTo": "rlineto", "curveTo": "rrcurveto"}
+_MOVE, _LINE, _CURVE, _END = b"\x15", b"\x05", b"\x08", b"\x0e"
+# The segments of these take turns to start level and upright. Each pair has the level one first.
+_SQUARE_LINES, _SQUARE_CURVES = (b"\x06", b"\x07"), (b"\x1f", b"\x1e")
+_CONTINUES = {_MOVE: b"", _LINE: _LINE, _CURVE: _CURVE} | dict(
+    [_SQUARE_LINES, _SQUARE_LINES[::-1], _SQUARE_CURVES, _SQUARE_CURVES[::-1]]
+)
+_STACK = 48
+_number = cache(encodeFixed)
 
 
 def append_cff(draft: Draft) -> None:
@@ -27,10 +35,11 @@ def append_cff(draft: Draft) -> None:
         names = fresh_names([addition.glyph.char for addition in draft.additions], top.charset)
     for addition, name, kin in zip(draft.additions, names, neighbours(draft), strict=True):
         private = private_dict(top, kin)
-        program = _program(addition.shape)
-        if addition.glyph.advance != private.defaultWidthX:
-            program.insert(0, addition.glyph.advance - private.nominalWidthX)
-        append_charstring(top, name, program, kin)
+        advance = addition.glyph.advance
+        width = (
+            b"" if advance == private.defaultWidthX else _number(advance - private.nominalWidthX)
+        )
+        append_charstring(top, name, T2CharString(width + _bytecode(addition.shape)), kin)
     lefts, bottoms, rights, tops = zip(
         top.FontBBox, *(addition.shape.box for addition in draft.additions), strict=True
     )
@@ -56,13 +65,11 @@ def private_dict(top: Any, glyph_id: int) -> Any:
     return top.FDArray[top.FDSelect[glyph_id] if hasattr(top, "FDSelect") else 0].Private
 
 
-def append_charstring(top: Any, name: str, program: list[Any], neighbour: int) -> None:
+def append_charstring(top: Any, name: str, string: Any, neighbour: int) -> None:
     strings = top.CharStrings
-    private = private_dict(top, neighbour)
+    string.private, string.globalSubrs = private_dict(top, neighbour), top.GlobalSubrs
     strings.charStrings[name] = len(strings.charStringsIndex)
-    strings.charStringsIndex.append(
-        T2CharString(program=program, private=private, globalSubrs=top.GlobalSubrs)
-    )
+    strings.charStringsIndex.append(string)
     top.charset.append(name)
     top.numGlyphs = len(top.charset)
     if hasattr(top, "FDSelect"):
@@ -82,12 +89,39 @@ def relative_segments(shape: Shape, points: Sequence[Any]) -> list[tuple[str, li
     return segments
 
 
-def _program(shape: Shape) -> list[Any]:
-    # One of the stack's 48 places is kept for the width.
-    commands = specializeCommands(
-        relative_segments(shape, shape.points), generalizeFirst=False, maxstack=47
-    )
-    return [*commandsToProgram(commands), "endchar"]
+def _bytecode(shape: Shape) -> bytes:
+    """fontTools' specializer saves a few more bytes, but takes five times as long."""
+    runs: list[tuple[bytes, list[int]]] = []
+    continues = b""
+    for operator, steps in _short_segments(shape):
+        if operator == continues and len(runs[-1][1]) + len(steps) <= _STACK:
+            runs[-1][1].extend(steps)
+        else:
+            runs.append((operator, steps))
+        continues = _CONTINUES[operator]
+    return b"".join([b"".join(map(_number, steps)) + operator for operator, steps in runs]) + _END
+
+
+def _short_segments(shape: Shape) -> Iterator[tuple[bytes, list[int]]]:
+    """Operators with their steps, less the zeros that an operator implies."""
+    x = y = 0
+    for nodes in shape.contours:
+        operator, steps = _MOVE, []
+        for next_x, next_y, on_curve in nodes if nodes[-1][2] else nodes + nodes[:1]:
+            steps += next_x - x, next_y - y
+            x, y = next_x, next_y
+            if not on_curve:
+                continue
+            if len(steps) == 2 and operator == _LINE and 0 in steps:
+                yield _SQUARE_LINES[steps[1] != 0], [steps[0] + steps[1]]
+            elif len(steps) == 2:
+                yield operator, steps
+            elif steps[1] == steps[4] == 0 or steps[0] == steps[5] == 0:
+                a, b, c, d, e, f = steps
+                yield _SQUARE_CURVES[b != 0 or e != 0], [a + b, c, d, e + f]
+            else:
+                yield _CURVE, steps
+            operator, steps = _LINE, []
 
 
 def _free_cids(top: Any, count: int) -> list[str]:

@@ -7,12 +7,15 @@ control points. CFF has cubic curves and runs counter-clockwise.
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from math import ceil, floor
 from typing import Any, NamedTuple
 
 from fontTools.cu2qu import curve_to_quadratic
+from fontTools.misc.bezierTools import calcCubicBounds
 from fontTools.pens.basePen import decomposeQuadraticSegment
 
+from glyphsmith.fonts.contours import box_of
 from glyphsmith.outlines.outline import Contour, Outline, Point
 
 # How far a quadratic spline may stray from the cubic that it replaces.
@@ -39,23 +42,19 @@ class Shape:
 
     @classmethod
     def of(cls, outline: Outline, upem: int, *, cubic: bool) -> "Shape":
-        if cubic:
-            exact = (list(_cubic_nodes(contour)) for contour in outline.contours)
-        else:
-            error = CURVE_ERROR_EM * upem
-            exact = (_truetype_nodes(contour, error) for contour in outline.contours)
-        rounded = (_rounded(nodes) for nodes in exact)
+        error = CURVE_ERROR_EM * upem
+        rounded = (
+            _rounded(_cubic_nodes(contour) if cubic else _truetype_nodes(contour, error))
+            for contour in outline.contours
+        )
         return cls([nodes for nodes in rounded if len(nodes) > 2], cubic)
 
     @cached_property
     def box(self) -> Box:
         """As the format defines it: TrueType counts control points, and CFF only ink."""
-        if self.cubic:
-            left, bottom, right, top = Outline.record(self._draw_cubic).bounds
-            return Box(floor(left), floor(bottom), ceil(right), ceil(top))
-        xs = [x for nodes in self.contours for x, _, _ in nodes] or [0]
-        ys = [y for nodes in self.contours for _, y, _ in nodes] or [0]
-        return Box(min(xs), min(ys), max(xs), max(ys))
+        points = self._extremes() if self.cubic else self.points
+        xs, ys = zip(*(points or [(0, 0)]), strict=True)
+        return Box(floor(min(xs)), floor(min(ys)), ceil(max(xs)), ceil(max(ys)))
 
     def cubic_segments(self) -> Iterator[tuple[str, list[int]]]:
         """Pen operators with the numbers of their points, which count through all contours."""
@@ -87,52 +86,65 @@ class Shape:
                 point_pen.addPoint((x, y), ("line" if before[2] else curve) if on_curve else None)
             point_pen.endPath()
 
-    def _draw_cubic(self, pen: Any) -> None:
-        for operator, numbers in self.cubic_segments():
-            getattr(pen, operator)(*(self.points[number] for number in numbers))
+    def _extremes(self) -> list[Point]:
+        """The points on the curve, and the corners of any curve that may reach beyond them."""
+        found: list[Point] = [(x, y) for nodes in self.contours for x, y, on in nodes if on]
+        left, bottom, right, top = box_of(found or [(0, 0)])
+        for nodes in self.contours:
+            for i, (x, y, _) in enumerate(nodes):
+                if not (left <= x <= right and bottom <= y <= top):
+                    first = i - 1 if nodes[i - 1][2] else i - 2
+                    curve = (nodes[(first + n) % len(nodes)][:2] for n in range(4))
+                    corners = calcCubicBounds(*curve)
+                    found += corners[:2], corners[2:]
+        return found
 
 
-def _cubic_nodes(contour: Contour) -> Iterator[_ExactNode]:
-    here: Point = (0, 0)
+def _cubic_nodes(contour: Contour) -> list[_ExactNode]:
+    nodes: list[_ExactNode] = []
     for operator, points in contour[:-1]:
         if operator != "qCurveTo":
-            yield from _segment(points)
-        else:
-            if points[-1] is None:
-                here = _between(points[-2], points[0], 0.5)
-                points = (*points[:-1], here)
-                yield (*here, True)
-            for control, end in decomposeQuadraticSegment(points):
-                handles = _between(here, control, 2 / 3), _between(end, control, 2 / 3)
-                yield from _segment((*handles, end))
-                here = end
-        here = points[-1]
+            _extend(nodes, points)
+            continue
+        if points[-1] is None:
+            points = (*points[:-1], _between(points[-2], points[0], 0.5))
+            _extend(nodes, points[-1:])
+        for control, end in decomposeQuadraticSegment(points):
+            here = nodes[-1][:2]
+            _extend(nodes, (_between(here, control, 2 / 3), _between(end, control, 2 / 3), end))
+    return nodes
 
 
 def _truetype_nodes(contour: Contour, error: float) -> list[_ExactNode]:
     nodes: list[_ExactNode] = []
+    joints = [0]
     for operator, points in contour[:-1]:
         if operator == "curveTo":
-            nodes += _segment(curve_to_quadratic((nodes[-1][:2], *points), error)[1:])
-        else:
-            nodes += _segment(points)
+            points = curve_to_quadratic((nodes[-1][:2], *points), error)[1:]
+        if len(points) > 1 and len(nodes) > 1:
+            joints.append(len(nodes) - 1)
+        _extend(nodes, points)
     if len(nodes) > 1 and nodes[0] == nodes[-1]:
         nodes.pop()
-    trios = zip(nodes[-1:] + nodes[:-1], nodes, nodes[1:] + nodes[:1], strict=True)
-    kept = [node for before, node, after in trios if not _is_implied(before, node, after)]
-    return kept[:1] + kept[:0:-1]
+    for i in [i for i in reversed(joints) if _is_implied(nodes, i)]:
+        del nodes[i]
+    return nodes[:1] + nodes[:0:-1]
 
 
-def _segment(points: Any) -> list[_ExactNode]:
-    *controls, end = points
-    return [(x, y, False) for x, y in controls] + ([(end[0], end[1], True)] if end else [])
+def _extend(nodes: list[_ExactNode], points: Any) -> None:
+    """With a segment's control points and its end, which is None in a ring of control points."""
+    for x, y in points[:-1]:
+        nodes.append((x, y, False))
+    if end := points[-1]:
+        nodes.append((end[0], end[1], True))
 
 
 def _between(start: Point, end: Point, share: float) -> Point:
     return start[0] + (end[0] - start[0]) * share, start[1] + (end[1] - start[1]) * share
 
 
-def _is_implied(before: _ExactNode, node: _ExactNode, after: _ExactNode) -> bool:
+def _is_implied(nodes: list[_ExactNode], i: int) -> bool:
+    before, node, after = nodes[i - 1], nodes[i], nodes[(i + 1) % len(nodes)]
     return (
         node[2]
         and not (before[2] or after[2])
@@ -143,11 +155,8 @@ def _is_implied(before: _ExactNode, node: _ExactNode, after: _ExactNode) -> bool
 
 def _rounded(exact: list[_ExactNode]) -> list[Node]:
     """Halves round up, so that a moved copy keeps its shape. Lines of no length go."""
-    nodes: list[Node] = []
-    for x, y, on_curve in exact:
-        node = (floor(x + 0.5), floor(y + 0.5), on_curve)
-        if not (on_curve and nodes and nodes[-1] == node):
-            nodes.append(node)
+    nodes = [(floor(x + 0.5), floor(y + 0.5), on_curve) for x, y, on_curve in exact]
+    nodes[1:] = [node for last, node in pairwise(nodes) if node != last or not node[2]]
     if len(nodes) > 1 and nodes[0] == nodes[-1] and nodes[0][2]:
         nodes.pop()
     return nodes

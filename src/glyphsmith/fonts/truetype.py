@@ -1,17 +1,18 @@
 """Appends to `glyf` and `loca`. Old glyph records are copied as bytes and never parsed."""
 
+import re
 import struct
-from array import array
-from itertools import accumulate
+from functools import cache
+from itertools import accumulate, chain
 
-from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphCoordinates, flagOverlapSimple
-from fontTools.ttLib.tables.ttProgram import Program
+from fontTools.ttLib.tables._g_l_y_f import flagOverlapSimple, flagRepeat, flagXsame, flagXShort
 
 from glyphsmith.fonts.draft import Draft
 from glyphsmith.fonts.shape import Shape
 from glyphsmith.fonts.tables import Tables, patched, uint16
 
 _LOCA_FORMAT, _MAX_POINTS, _MAX_CONTOURS = 50, 6, 8
+_RUN = re.compile(rb"(.)\1{2,255}", re.DOTALL)
 
 
 def glyph_offsets(tables: Tables) -> list[int]:
@@ -46,12 +47,31 @@ def append_truetype(draft: Draft) -> None:
 def _record(shape: Shape, *, may_overlap: bool) -> bytes:
     if not shape.contours:
         return b""
-    glyph = Glyph()
-    glyph.coordinates = GlyphCoordinates(shape.points)
-    glyph.flags = array("B", (on_curve for nodes in shape.contours for _, _, on_curve in nodes))
-    glyph.flags[0] |= flagOverlapSimple if may_overlap else 0
-    glyph.endPtsOfContours = [end - 1 for end in accumulate(map(len, shape.contours))]
-    glyph.program = Program()
-    glyph.program.fromBytecode(b"")
-    record: bytes = struct.pack(">5h", len(shape.contours), *shape.box) + glyph.compileCoordinates()
+    flags, xs, ys = bytearray(), bytearray(), bytearray()
+    last_x = last_y = 0
+    for x, y, on_curve in chain.from_iterable(shape.contours):
+        (x_flags, x_bytes), (y_flags, y_bytes) = _step(x - last_x), _step(y - last_y)
+        flags.append(on_curve | x_flags | y_flags << 1)
+        xs += x_bytes
+        ys += y_bytes
+        last_x, last_y = x, y
+    flags[0] |= flagOverlapSimple if may_overlap else 0
+    ends = [end - 1 for end in accumulate(map(len, shape.contours))]
+    # The last field is the length of its hinting program.
+    header = struct.pack(f">5h{len(ends) + 1}H", len(ends), *shape.box, *ends, 0)
+    record = b"".join([header, _RUN.sub(_repeated, flags), xs, ys])
     return record + b"\0" * (-len(record) % 4)
+
+
+@cache
+def _step(distance: int) -> tuple[int, bytes]:
+    """A coordinate's flags and bytes. The flags for y are those for x, one bit up."""
+    if not distance:
+        return flagXsame, b""
+    if abs(distance) > 255:
+        return 0, struct.pack(">h", distance)
+    return flagXShort | flagXsame * (distance > 0), bytes([abs(distance)])
+
+
+def _repeated(run: re.Match[bytes]) -> bytes:
+    return bytes([run[0][0] | flagRepeat, len(run[0]) - 1])

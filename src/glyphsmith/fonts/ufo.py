@@ -15,7 +15,7 @@ from glyphsmith.fonts.attachment import find_likenesses
 from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.draft import Draft
 from glyphsmith.fonts.glyph_names import fresh_names
-from glyphsmith.fonts.kerning import inherited_pairs
+from glyphsmith.fonts.kerning import find_heirs, inherited_pairs
 from glyphsmith.fonts.mark_places import MarkPlaces, is_mark, place_of
 from glyphsmith.fonts.tables import reading
 from glyphsmith.fonts.ufo_compiler import compile_ufo
@@ -99,11 +99,9 @@ def _append_anchor(glyph: Any, name: str, point: tuple[float, float]) -> None:
 
 
 def _add_kerning(ufo: Any, draft: Draft, names: dict[str, str]) -> None:
-    heirs: dict[str, list[str]] = {}
-    for char, addition in draft.by_char.items():
-        if not addition.is_mark and (base := draft.old_base(addition)):
-            heirs.setdefault(names[base], []).append(names[char])
+    heirs = find_heirs(draft, names.__getitem__)
     for group, members in ufo.groups.items():
-        if group.startswith(_KERNING_GROUPS):
-            members += [heir for member in members for heir in heirs.get(member, ())]
+        for prefix, side in zip(_KERNING_GROUPS, heirs, strict=True):
+            if group.startswith(prefix):
+                members += [heir for member in members for heir in side.get(member, ())]
     ufo.kerning.update(inherited_pairs(ufo.kerning, heirs))

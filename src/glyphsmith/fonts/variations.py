@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 import numpy as np
+from fontTools.misc.psCharStrings import T2CharString
 from fontTools.ttLib.tables import otTables
 from fontTools.ttLib.tables._g_v_a_r import compileGlyph_
 from fontTools.ttLib.tables.TupleVariation import TupleVariation
@@ -75,7 +76,8 @@ def append_cff2(draft: Draft) -> None:
     for addition, (points, _), neighbour in zip(draft.additions, deltas, kin, strict=True):
         inherited = getattr(private_dict(top, neighbour), "vsindex", 0)
         program = [] if vsindex == inherited else [vsindex, "vsindex"]
-        append_charstring(top, addition.key, program + _blended(addition.shape, points), neighbour)
+        string = T2CharString(program=program + _blended(addition.shape, points))
+        append_charstring(top, addition.key, string, neighbour)
     font.setGlyphOrder(top.charset)
     draft.tables["CFF2"] = font["CFF2"].compile(font)
     _vary_metrics(draft, regions, [advance for _, advance in deltas])

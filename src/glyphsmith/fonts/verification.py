@@ -8,6 +8,8 @@ import os
 import tempfile
 import unicodedata
 from collections.abc import Iterator, Sequence
+from functools import partial
+from math import isclose
 from pathlib import Path
 
 import freetype
@@ -16,17 +18,19 @@ import pathops
 import uharfbuzz as hb
 from freetype import raw
 
+from glyphsmith.cores import spread
 from glyphsmith.errors import FontError, VerificationError
 from glyphsmith.fonts.container import FontFile, open_font
 from glyphsmith.fonts.face import Face, is_invisible
 from glyphsmith.fonts.overlap import fill_alike, path_of
 from glyphsmith.fonts.shape import CURVE_ERROR_EM
-from glyphsmith.fonts.writer import Additions
+from glyphsmith.fonts.writer import GLYPHS_AT_ONCE, Additions
 from glyphsmith.glyph import NewGlyph
 
 _SHAPED_CHARS, _VARIED_GLYPHS = 3000, 300
 _KERNED = "AVTWYLPFfr.,aeovy1"
-_PROBES = 48
+# Equal areas say more than probes do, but merged overlaps and rounded hairlines change the area.
+_PROBES, _FEW_PROBES, _AREA_ERROR = 48, 8, 0.01
 
 
 def verify(font: FontFile, data: bytes, additions: Additions) -> None:
@@ -55,7 +59,7 @@ def _faults(font: FontFile, written: FontFile, additions: Additions) -> Iterator
         glyphs = additions.get(old.index, ())
         yield from _changed_glyphs(old, new)
         yield from _changed_text(old, new, glyphs)
-        yield from (f"{g.char!r} is not as it was drawn" for g in glyphs if not _matches(new, g))
+        yield from spread(partial(_misdrawn, new), glyphs, GLYPHS_AT_ONCE)
     if errors := sanitizer_errors(written.data):
         for error in sorted(errors - sanitizer_errors(font.data)):
             yield f"the OpenType Sanitizer reports {error}"
@@ -142,6 +146,12 @@ def _shaped(face: Face, text: str) -> list[tuple[int, ...]]:
     return [(info.codepoint, *position.position) for info, position in placed]
 
 
+def _misdrawn(face: Face, glyphs: Sequence[NewGlyph]) -> list[str]:
+    return [
+        f"{glyph.char!r} is not as it was drawn" for glyph in glyphs if not _matches(face, glyph)
+    ]
+
+
 def _matches(face: Face, glyph: NewGlyph) -> bool:
     glyph_id = face.shaper.get_nominal_glyph(ord(glyph.char))
     if not glyph_id or glyph_id != face.glyph_ids.get(glyph.char):
@@ -150,7 +160,8 @@ def _matches(face: Face, glyph: NewGlyph) -> bool:
         return False
     meant, found = path_of(glyph.outline), pathops.Path()
     face.shaper.draw_glyph_with_pen(glyph_id, found.getPen())
-    if not found.area:
+    if not (area := found.area):
         return is_invisible(glyph.char) and not meant.area
     slack = 1.5 + CURVE_ERROR_EM * face.upem
-    return fill_alike(meant, found, slack, _PROBES)
+    is_as_large = isclose(area, meant.area, rel_tol=_AREA_ERROR)
+    return fill_alike(meant, found, slack, _FEW_PROBES if is_as_large else _PROBES)

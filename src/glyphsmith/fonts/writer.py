@@ -7,12 +7,13 @@ edit is copied as bytes. The same input always gives the same bytes: not even th
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
+from glyphsmith.cores import spread
 from glyphsmith.errors import FontError
 from glyphsmith.fonts.container import FontFile
 from glyphsmith.fonts.draft import Addition, Draft
 from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.glyph_names import append_post_names
-from glyphsmith.fonts.layout import extend_layout
+from glyphsmith.fonts.layout import extend_layout, forms_needed
 from glyphsmith.fonts.limits import MAX_GLYPHS
 from glyphsmith.fonts.mapping import map_characters
 from glyphsmith.fonts.metrics import append_metrics
@@ -28,6 +29,8 @@ from glyphsmith.glyph import NewGlyph
 
 # New glyphs by the index of their face.
 Additions = Mapping[int, Sequence[NewGlyph]]
+# How many go to one core at a time.
+GLYPHS_AT_ONCE = 400
 
 
 @dataclass(frozen=True)
@@ -63,9 +66,12 @@ def new_draft(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
     check_room(face, len(glyphs))
     # In code point order, runs of characters get runs of ids, which keeps `cmap` small.
     ordered = sorted(glyphs, key=lambda glyph: glyph.char)
+    shapes = spread(lambda piece: [_stored_shape(face, g) for g in piece], ordered, GLYPHS_AT_ONCE)
     additions = [
-        Addition(glyph, glyph_id, _stored_shape(face, glyph))
-        for glyph_id, glyph in enumerate(ordered, face.glyph_count)
+        Addition(glyph, glyph_id, shape)
+        for glyph_id, (glyph, shape) in enumerate(
+            zip(ordered, shapes, strict=True), face.glyph_count
+        )
     ]
     return Draft(face, additions, dict(face.tables))
 
@@ -74,6 +80,12 @@ def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
     draft = new_draft(face, glyphs)
     if not glyphs:
         return draft
+    forms = forms_needed(draft)
+    check_room(face, len(glyphs) + len(forms))
+    draft.additions += [
+        Addition(form.glyph, glyph_id, _stored_shape(face, form.glyph), is_mapped=False)
+        for glyph_id, form in enumerate(forms, draft.glyph_count)
+    ]
     draft.tables["maxp"] = patched(draft.tables["maxp"], 4, "H", draft.glyph_count)
     with reading("the font"):
         _append_outlines(draft)
@@ -81,7 +93,7 @@ def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
         map_characters(draft)
         append_post_names(draft)
         settle_side_tables(draft)
-    extend_layout(draft)
+    extend_layout(draft, forms)
     return draft
 
 
