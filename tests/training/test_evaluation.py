@@ -10,8 +10,10 @@ from glyphsmith.errors import InputError
 from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script
 from glyphsmith.storage import open_store
+from glyphsmith_training.datasets.builder import BuildConfig, build_dataset
 from glyphsmith_training.datasets.manifest import read_manifest
 from glyphsmith_training.evaluation import contestants
+from glyphsmith_training.evaluation.benchmark import Benchmark, Protocol
 from glyphsmith_training.evaluation.judges import Judges
 from glyphsmith_training.evaluation.metrics import frechet_distance, ssim
 from glyphsmith_training.evaluation.suite import choose_suite, unseen_faces
@@ -63,6 +65,16 @@ def output(tmp_path_factory):
 def test_trained_families_and_copies_are_left_out(fonts, dataset):
     suite = suite_of(Script.LOWER, fonts, dataset)
     assert sorted(specimen.family[:5] for specimen in suite.specimens) == ["anvil", "feath"]
+
+
+def test_a_renamed_training_face_is_not_unseen(tmp_path):
+    (library := tmp_path / "library").mkdir()
+    for family in ("One", "Two"):
+        (library / f"{family}.ttf").write_bytes(renamed(noto("sans", ASCII), family))
+    build_dataset([library], dataset := open_store(tmp_path / "data"), BuildConfig(5, test_share=0))
+    benchmark = Benchmark(dataset, Protocol([library], [library], 24, 1, 2), open_store(tmp_path))
+    with pytest.raises(InputError, match="the fonts hold 0"):
+        benchmark.suite(Script.LOWER)
 
 
 def test_unseen_characters_come_first_and_scored_glyphs_are_never_shown(fonts, dataset):

@@ -8,6 +8,9 @@ from glyphsmith.cluster import ray_cluster
 from glyphsmith.errors import InputError
 from glyphsmith_training.loop import Job, describe, train
 
+# Ray Train logs the first every few seconds where there is no dashboard, and the second always.
+_FALSE_ALARMS = "State API may be temporarily unavailable|class name: 'PreemptionWatcher'"
+
 
 def here(job: Job, gpu: bool) -> None:
     _require_gpus(int(gpu))
@@ -18,8 +21,7 @@ def on_ray(job: Job, gpu: bool, address: str | None) -> None:
     workers = job.settings.workers
     if address is None:
         _require_gpus(workers * gpu)
-    # Without a dashboard, Ray Train says this every few seconds.
-    os.environ.setdefault("RAY_DEDUP_LOGS_SKIP_REGEX", "State API may be temporarily unavailable")
+    os.environ.setdefault("RAY_DEDUP_LOGS_SKIP_REGEX", _FALSE_ALARMS)
     with ray_cluster(address, show_logs=True, num_cpus=workers):
         from glyphsmith_training.ray_train import fit
 

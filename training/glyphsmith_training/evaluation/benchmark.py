@@ -50,9 +50,13 @@ class Benchmark:
     def __init__(
         self, dataset: Store, protocol: Protocol, output: Store, progress: Progress = no_progress
     ) -> None:
-        self._trained = [s for s in read_manifest(dataset).shards if s.split == "train"]
+        manifest = read_manifest(dataset)
+        self._trained = [shard for shard in manifest.shards if shard.split == "train"]
         self._protocol, self._progress = protocol, progress
-        self._paths = sorted({path.resolve() for _, path in font_files(protocol.fonts)})
+        # A training face under another family's name is not unseen.
+        copies = tuple(f"/{left.file}" for left in manifest.rejected if "duplicate" in left.reason)
+        found = (path.resolve() for _, path in font_files(protocol.fonts))
+        self._paths = sorted({path for path in found if not path.as_posix().endswith(copies)})
         stamps = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in self._paths]
         shards = [shard.checksum for shard in self._trained]
         key = _key(stamps, shards, protocol.styles, protocol.classifier_steps)
