@@ -2,8 +2,10 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from statistics import median
 
-from glyphsmith.imaging.canvas import Frame, Script
+from glyphsmith.fonts.face import Face
+from glyphsmith.imaging.canvas import Frame, Script, script_of
 from glyphsmith.model.spacing import Spacing
 from glyphsmith.model.style import ScriptStyle
 
@@ -49,3 +51,21 @@ def borrow(lender: ScriptStyle, script: Script, upem: int, cell_width: int | Non
             "likeness": lender.likeness * _BORROWED_LIKENESS,
         }
     )
+
+
+def at_own_height(borrowed: ScriptStyle, face: Face) -> ScriptStyle:
+    """One or two letters of a case are too few to show its style, but they show how tall it is."""
+    source, frame = borrowed.source, borrowed.frame
+    if source.script not in (Script.UPPER, Script.LOWER):
+        return borrowed
+    heights = [
+        face.outline(char).bounds.top / face.upem / source.bounds(char).top
+        for char in face.reference_chars
+        if char.lower() != char.upper() and script_of(char) is source.script and source.draws(char)
+    ]
+    if not heights or not 0.5 < (growth := median(heights) / frame.scale_y) < 2:
+        return borrowed
+    grown = replace(frame, scale_x=frame.scale_x * growth, scale_y=median(heights), shift_y=0)
+    # Larger letters would otherwise have thicker strokes.
+    weight = min(max(round(((source.weight + 100) / growth - 100) / 25) * 25, 100), 900)
+    return borrowed.model_copy(update={"frame": grown, "source": replace(source, weight=weight)})

@@ -17,7 +17,7 @@ from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.imaging.registration import warp
 from glyphsmith.imaging.sources import Source
-from glyphsmith.model.borrowing import borrow, teachers
+from glyphsmith.model.borrowing import at_own_height, borrow, teachers
 from glyphsmith.model.network import Layout, MXFont, StyleCode
 from glyphsmith.model.pen import Pen
 from glyphsmith.model.published import PublishedNetwork
@@ -90,7 +90,8 @@ def learn_style(
                 self_test, network, Style(description, arrays), studied[script], exercise
             ).result()
     scripts_styles = {
-        script: own.get(script) or borrow(own[teacher.script], script, face.upem, face.cell_width)
+        script: own.get(script)
+        or at_own_height(borrow(own[teacher.script], script, face.upem, face.cell_width), face)
         for script, teacher in taught.items()
     }
     found = {"self_tests": tuple(tests.values()), "scripts": scripts_styles}
