@@ -27,6 +27,8 @@ class ShardEntry(BaseModel, frozen=True):
     chars: str
     source: Source
     frame: Frame
+    # Each tag, and who or what made it.
+    tags: dict[str, str] = {}
 
 
 class Rejection(BaseModel, frozen=True):

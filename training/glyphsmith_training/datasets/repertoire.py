@@ -7,6 +7,8 @@ from string import ascii_lowercase, ascii_uppercase, digits
 from glyphsmith.charsets.catalog import charset
 from glyphsmith.imaging.canvas import Script, script_of
 
+# A face with fewer of a script is not trained on for it.
+FEWEST_GLYPHS = 20
 _SPECIAL = "ÆŒÞÐØŁĐŊÉÇÅÑŠĄÜßæœþðøłđŋıéçåñšąü&?@€£§"
 
 

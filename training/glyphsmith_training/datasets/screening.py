@@ -4,12 +4,13 @@ from collections import defaultdict
 from string import ascii_letters, digits
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from glyphsmith.imaging.canvas import SIZE, Frame, Images, Script
 from glyphsmith.imaging.rasteriser import Rasteriser
 
 # Faces closer than this in overlap show the model nothing new.
-_DUPLICATE_OVERLAP = 0.97
+DUPLICATE_OVERLAP = 0.97
 
 
 def alphabet_fault(font: Rasteriser) -> str | None:
@@ -32,6 +33,11 @@ def distinct(images: Images) -> list[int]:
     return [found[0] for found in places.values() if len(found) == 1 and images[found[0]].any()]
 
 
+def overlap(these: ArrayLike, those: ArrayLike) -> float:
+    """Intersection over union of grey ink."""
+    return float(np.minimum(these, those).sum() / max(np.maximum(these, those).sum(), 1e-6))
+
+
 class Lookalikes:
     """Finds faces that repeat earlier ones by their rendered shapes, whatever they are called."""
 
@@ -42,7 +48,7 @@ class Lookalikes:
         """The name of a face that drew `chars` this way already. A new face is remembered."""
         small = images.reshape(-1, SIZE // 2, 2, SIZE // 2, 2).mean((2, 4))
         for other_name, other in self._seen[chars]:
-            if np.minimum(small, other).sum() > _DUPLICATE_OVERLAP * np.maximum(small, other).sum():
+            if overlap(small, other) > DUPLICATE_OVERLAP:
                 return other_name
         self._seen[chars].append((name, small))
         return None

@@ -12,8 +12,8 @@ from glyphsmith.errors import InputError
 from glyphsmith.imaging.canvas import Images, Script
 from glyphsmith.model.engine import LocalEngine
 from glyphsmith.storage import Store, checksum
-from glyphsmith_training.datasets.builder import font_files
 from glyphsmith_training.datasets.manifest import read_manifest
+from glyphsmith_training.datasets.provenance import font_files
 from glyphsmith_training.evaluation import contestants, pictures
 from glyphsmith_training.evaluation.contestants import Contestant
 from glyphsmith_training.evaluation.judges import Judges

@@ -1,0 +1,1 @@
+"""The page on which a font library is labelled."""
