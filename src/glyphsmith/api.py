@@ -129,7 +129,6 @@ def complete_here(
 ) -> tuple["Completion", str]:
     from glyphsmith.completion.original import Original
     from glyphsmith.completion.pipeline import complete_font
-    from glyphsmith.completion.proof import render_proof
     from glyphsmith.fonts.container import open_font
     from glyphsmith.model.engine import LocalEngine, bundled_engine
 
@@ -143,7 +142,11 @@ def complete_here(
         engine = LocalEngine(str(model) if model else None, source=str(source) if source else None)
         engine.load()
     done = complete_font(data, options, engine, progress)
-    return done, render_proof(done) if proof else ""
+    if not proof:
+        return done, ""
+    from glyphsmith.completion.proof import render_proof
+
+    return done, render_proof(done)
 
 
 def _complete_remotely(

@@ -1,9 +1,7 @@
 import random
 import struct
-from itertools import pairwise
 
 import pytest
-from fontTools.pens.ttGlyphPen import TTGlyphPen
 from fontTools.ttLib.sfnt import WOFFFlavorData
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -17,7 +15,7 @@ from glyphsmith.fonts.selection import select_face
 from glyphsmith.fonts.tables import patched
 from glyphsmith.outlines.outline import Outline
 from tests.support.extension import extended, face_of, with_tables
-from tests.support.fonts import build_font, collected, loaded, saved, wrapped
+from tests.support.fonts import build_font, collected, loaded, nested, saved, wrapped
 
 TTF, OTF = build_font(), build_font(cff=True)
 FILES = {
@@ -138,18 +136,6 @@ def test_a_woff_table_cannot_inflate_past_its_declared_size():
 def test_a_collection_of_too_many_faces_is_refused():
     with pytest.raises(LimitError, match="faces"):
         open_font(b"ttcf" + struct.pack(">LL", 0x10000, 10**6))
-
-
-def nested(depth, fan_out=1):
-    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: depth + 1]
-    font = loaded(build_font(letters))
-    for inner, outer in pairwise(letters):
-        pen = TTGlyphPen(font["glyf"])
-        for _ in range(fan_out):
-            pen.addComponent(inner, (1, 0, 0, 1, 0, 0))
-        font["glyf"][outer] = glyph = pen.glyph()
-        glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax = 50, 0, 450, 700
-    return saved(font)
 
 
 def test_components_nest_up_to_the_limits():

@@ -6,8 +6,8 @@ import glyphsmith
 from glyphsmith.errors import FontError, InputError
 from glyphsmith.fonts.container import Container, open_font
 from glyphsmith.fonts.ufo import open_ufo
-from tests.support.extension import with_fields
-from tests.support.fonts import LATIN_1, collected, noto
+from tests.support.extension import face_of, with_fields
+from tests.support.fonts import LATIN_1, build_font, collected, noto
 from tests.support.ufos import ufo_from
 
 SANS, SERIF = noto("sans", LATIN_1), noto("serif", LATIN_1)
@@ -65,3 +65,21 @@ def test_a_ufo_goes_in_and_comes_out(tmp_path):
     for output in ("Out.ufo", "out.ttf"):
         with pytest.raises(InputError):
             glyphsmith.complete(source, tmp_path / output, chars="ń", tune="off")
+
+
+def test_a_font_of_icons_gets_plain_letters_at_its_own_scale(tmp_path):
+    (source := tmp_path / "icons.ttf").write_bytes(build_font("\ue000\ue001", upem=512))
+    report = glyphsmith.complete(source, output := tmp_path / "out.ttf", chars="HČ")
+    assert [entry.confidence < 0.3 for entry in report.made] == [True, True]
+    assert any("Noto Sans" in note for note in report.notes)
+    assert not report.self_tests
+    assert face_of(output.read_bytes()).outline("H").bounds.top == pytest.approx(0.714 * 512, abs=8)
+
+
+def test_lower_case_for_a_font_of_capitals_is_drawn_with_low_confidence(tmp_path):
+    (source := tmp_path / "capitals.ttf").write_bytes(noto("serif", "ABEHMNORST"))
+    report = glyphsmith.complete(source, output := tmp_path / "out.ttf", chars="aeG", tune="off")
+    lower, _, capital = sorted(report.made, key=lambda entry: entry.char.lower())
+    assert lower.confidence < 0.6 < capital.confidence
+    face = face_of(output.read_bytes())
+    assert face.outline("a").bounds.top < 0.85 * face.outline("H").bounds.top

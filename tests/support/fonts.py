@@ -3,6 +3,7 @@
 import io
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 import uharfbuzz as hb
 from fontTools.agl import UV2AGL
@@ -117,6 +118,19 @@ def collected(*fonts):
     collection.fonts = [loaded(data) for data in fonts]
     collection.save(buffer := io.BytesIO())
     return buffer.getvalue()
+
+
+def nested(depth, fan_out=1):
+    """A font in which each letter is made of the one before."""
+    letters = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: depth + 1]
+    font = loaded(build_font(letters))
+    for inner, outer in pairwise(letters):
+        pen = TTGlyphPen(font["glyf"])
+        for _ in range(fan_out):
+            pen.addComponent(inner, (1, 0, 0, 1, 0, 0))
+        font["glyf"][outer] = glyph = pen.glyph()
+        glyph.xMin, glyph.yMin, glyph.xMax, glyph.yMax = 50, 0, 450, 700
+    return saved(font)
 
 
 def _charstring(outline, width):

@@ -3,7 +3,7 @@
 Labelling can hand a stroke to the wrong part: the post of ㅜ to the final below it, say. That part
 would misspell every syllable that it was put in. Such a slip depends on the neighbour, so a part is
 believed only if it looks like one of its name that had other neighbours, and no more like another
-jamo than like that one. The source can speak for a form that only one setting has, as ㄱ does on ㅗ.
+jamo than like that one. The source can speak for a form that only one setting has, as ㄱ on ㅗ.
 """
 
 import numpy as np

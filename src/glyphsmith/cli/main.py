@@ -1,5 +1,7 @@
 """The command's entry point. Each verb imports what it needs only when it runs."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -13,6 +15,7 @@ from glyphsmith.cli import (
     complete,
     coverage,
     create,
+    curate,
     dataset,
     evaluate,
     review,
@@ -36,11 +39,15 @@ app.command()(review.review)
 app.command()(batch.batch)
 app.command()(serve.serve)
 app.add_typer(dataset.app, name="dataset")
+app.command()(curate.curate)
 app.command()(train.train)
 app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
+    # Modules and outlines are millions of small objects with no garbage among them.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     # Work is spread over the cores by glyph, so NumPy need not start threads of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # fontTools remarks on oddities of the input that users can do nothing about.

@@ -19,7 +19,9 @@ from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.naming import check_family
 from glyphsmith.fonts.verification import verify
 from glyphsmith.fonts.writer import Additions, check_room, write_font
-from glyphsmith.glyph import Failure, NewGlyph
+from glyphsmith.glyph import Failure, Method, NewGlyph
+
+_PLAIN = "The font has no letters to take a style from, so the new ones follow Noto Sans."
 
 
 @dataclass(frozen=True)
@@ -54,11 +56,13 @@ def complete_font(
         [char for request in requests for char in request.chars],
         [result for found in results.values() for result in found],
     )
+    is_drawn = any(entry.method is Method.GENERATE for entry in made)
+    plain = [_PLAIN] if is_drawn and not any(self_tests.values()) else []
     report = Report(
         family=font.faces[0].family,
         model_version=model_version,
         filled_out=tuple(dict.fromkeys(name for r in requests for name in r.filled_out)),
-        notes=tuple(dict.fromkeys(chain(*notes, written.notes))),
+        notes=tuple(dict.fromkeys(chain(*notes, plain, written.notes))),
         self_tests=tuple(chain(*self_tests.values())),
         kept=kept,
         made=made,

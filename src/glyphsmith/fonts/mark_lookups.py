@@ -6,7 +6,6 @@ from typing import Any
 from fontTools.otlLib.builder import MarkBasePosBuilder, MarkMarkPosBuilder, buildAnchor
 from fontTools.ttLib import newTable
 from fontTools.ttLib.tables import otTables
-from fontTools.varLib.featureVars import buildFeatureRecord, sortFeatureList
 
 from glyphsmith.fonts.draft import Draft
 from glyphsmith.fonts.mark_places import MarkPlaces, is_mark, place_of
@@ -100,6 +99,9 @@ def _ensure_script(table: Any, tag: str) -> None:
 
 def add_feature(table: Any, tag: str, lookup: Any) -> None:
     """A shaper uses one feature per tag, so the lookup joins any that is already there."""
+    # Slow to import, and most fonts gain no feature.
+    from fontTools.varLib.featureVars import buildFeatureRecord, sortFeatureList
+
     lookups, features = table.LookupList.Lookup, table.FeatureList.FeatureRecord
     existing = {index for index, record in enumerate(features) if record.FeatureTag == tag}
     for index in existing:

@@ -24,7 +24,6 @@ from glyphsmith.fonts.shape import Shape
 from glyphsmith.fonts.side_tables import settle_side_tables
 from glyphsmith.fonts.tables import patched, reading
 from glyphsmith.fonts.truetype import append_truetype
-from glyphsmith.fonts.variations import append_cff2, append_gvar
 from glyphsmith.glyph import NewGlyph
 
 # New glyphs by the index of their face.
@@ -100,12 +99,13 @@ def _extended(face: Face, glyphs: Sequence[NewGlyph]) -> Draft:
 def _append_outlines(draft: Draft) -> None:
     if draft.tables.get("glyf"):
         append_truetype(draft)
-        if "gvar" in draft.tables:
-            append_gvar(draft)
-    elif "CFF2" in draft.tables:
-        append_cff2(draft)
-    else:
+    elif "CFF2" not in draft.tables:
         append_cff(draft)
+    if draft.tables.keys() & {"gvar", "CFF2"}:
+        # Slow to import.
+        from glyphsmith.fonts.variations import append_cff2, append_gvar
+
+        (append_gvar if draft.tables.get("glyf") else append_cff2)(draft)
 
 
 def _stored_shape(face: Face, glyph: NewGlyph) -> Shape:
