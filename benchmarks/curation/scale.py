@@ -1,9 +1,10 @@
 """Memory and time of a scan as a library grows, and the time of a suggestion in a large one.
 
-    python benchmarks/curation/scale.py FONTS SCRATCH [--faces 20000]
+    python benchmarks/curation/scale.py FONTS SCRATCH [--faces 20000] [--rendered N]
 
-Run it on one core, so that the process that is measured does all the work. The faces are copies of
-the small fonts in FONTS, each with another em size, and so are all rendered and scored.
+The process that is measured does all the work. The faces are copies of the small fonts in FONTS,
+each with another em size. To save time, those past the first N are not rendered: each is a blend of
+three that were, and is then scored, compared and stored like any other.
 """
 
 import argparse
@@ -12,6 +13,7 @@ import resource
 import struct
 import time
 from contextlib import closing
+from dataclasses import replace
 from itertools import cycle, islice
 from pathlib import Path
 
@@ -34,11 +36,37 @@ def copies(fonts: Path, folder: Path, count: int) -> None:
         (parent / f"{number}-{path.name}").write_bytes(data)
 
 
+class Blender:
+    """Stands where the workers do."""
+
+    def __init__(self, rendered, classifier):
+        self._left, self._classifier = rendered, classifier
+        self._found, self._choice = [], random.Random(0)
+
+    def __call__(self, work, files, size):
+        for start in range(0, len(files), size):
+            piece, self._left = files[start : start + size], self._left - size
+            if self._left < 0:
+                yield from ((path, root, [self._blend(path)], "") for path, root in piece)
+                continue
+            for outcome in work(piece):
+                if len(self._found) < 300:
+                    self._found += [finding for finding in outcome[2] if finding[2] is not None]
+                yield outcome
+
+    def _blend(self, path):
+        identity, specimen, _ = (three := self._choice.sample(self._found, 3))[0]
+        pictures = np.mean([each.pictures for _, each, _ in three], 0).astype(np.uint8)
+        (score,) = self._classifier.score(pictures[None]).tolist()
+        return identity._replace(face=path.name), replace(specimen, pictures=pictures), score
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("fonts", type=Path)
     parser.add_argument("scratch", type=Path)
     parser.add_argument("--faces", type=int, default=20_000)
+    parser.add_argument("--rendered", type=int, default=20_000)
     arguments = parser.parse_args()
     copies(arguments.fonts, fonts := arguments.scratch / "fonts", arguments.faces)
     start, step = time.process_time(), arguments.faces // 10
@@ -52,7 +80,7 @@ def main() -> None:
             )
 
     with open_library(arguments.scratch / "library", create=True) as library:
-        scan([fonts], library, progress=show)
+        scan([fonts], library, Blender(arguments.rendered, library.classifiers["latin"]), show)
         library.begin_round("latin", 0)
         show("scored again", arguments.faces, arguments.faces)
         choice = random.Random(0)

@@ -37,7 +37,7 @@ def test_a_round_is_as_full_as_it_can_be_and_never_repeats(faces):
 @given(st.lists(st.integers(-20, 20), min_size=1), st.integers(-21, 21))
 def test_the_threshold_moves_to_part_labels_that_can_be_parted(scores, cut):
     scores = np.array(scores, np.float32)
-    assert ((scores >= threshold_for(scores, scores > cut)) == (scores > cut)).all()
+    assert ((scores >= threshold_for(scores, scores > cut, 3)) == (scores > cut)).all()
 
 
 def test_the_interval_is_clopper_and_pearsons():

@@ -1,7 +1,7 @@
 """Batches for the classifier of usability.
 
 Unusable faces are few and each is wrong in its own way. So beside the real ones, faults are planted
-in usable faces: probes become other letters or symbols, lie on their side, or lose a half.
+in usable faces: probes become other letters or symbols, or lie on their side.
 """
 
 from functools import cache
@@ -14,11 +14,13 @@ from torch.nn import functional
 
 from glyphsmith.imaging.canvas import Script
 from glyphsmith.imaging.sources import Source
-from glyphsmith_training.curation.pictures import SIDE, Pictures, pictures_of
+from glyphsmith_training.curation.pictures import Pictures, pictures_of
 from glyphsmith_training.curation.specimens import PROBES, SHOWN
 
 Verdicts = NDArray[np.bool_]
 _USABLE, _UNUSABLE, _PLANTED = 14, 6, 12
+# The deviation of each entry of an affine map.
+_DISTORTION = (0.07, 0.12, 0.04), (0.03, 0.05, 0.04)
 _STRANGERS = (
     "●○◎■□◆◇▲△▼▽★☆♠♣♥♦☎☞♀♂♪✓✂❖◐◑▣▦⊕⊖⊗⊙⊥⊿∀∃∇∈∩∪∞≈≡≦≫⊂⊃√∠±×÷←→↔↕↗⇒⇔*+=<>#%&@§¶«»©®£¥"
     "ΓΔΘΛΞΠΣΦΨΩβγζθλμξπφχψωБДЖЗЛФЦЧШЩЮЯ"
@@ -45,11 +47,9 @@ class Examples:
         return probes, (torch.arange(len(probes)) < len(good)).float()
 
     def _some(self, pictures: Pictures, count: int) -> Pictures:
-        return (
-            pictures[self._random.integers(len(pictures), size=count)]
-            if len(pictures)
-            else pictures
-        )
+        if not len(pictures):
+            return pictures
+        return pictures[self._random.integers(len(pictures), size=count)]
 
     def _plant(self, faces: Pictures) -> Pictures:
         random, shape, strangers = self._random, (len(faces), PROBES), _strangers()
@@ -59,21 +59,13 @@ class Examples:
         foreign = strangers[random.integers(len(strangers), size=shape)]
         wrong = np.where(random.random((*shape, 1, 1)) < 0.4, own, foreign)
         wrong = np.where(random.random((*shape, 1, 1)) < 0.2, wrong.swapaxes(2, 3), wrong)
-        # An l or a 1 is still a stem with either side gone, so only a and ? are halved.
-        halved = (random.random(shape) < 0.25) & np.isin(np.arange(PROBES), (0, 3))
-        side = np.arange(SIDE) < SIDE / 2
-        halves = faces[:, :PROBES][halved] * np.float32(1 / 255) * (side ^ (random.random() < 0.5))
-        wrong[halved] = pictures_of(halves)
         replaced = random.random(shape).argsort(1) < random.choice([1, 2, 4], (len(faces), 1))
         faces[:, :PROBES][replaced] = wrong[replaced]
         return faces
 
     def _distort(self, glyphs: Tensor) -> Tensor:
         """Slants, stretches and shifts each face a little, and changes how dark it is."""
-        noise = self._random.normal(size=(len(glyphs), 2, 3)) * [
-            [0.07, 0.12, 0.04],
-            [0.03, 0.05, 0.04],
-        ]
+        noise = self._random.normal(0, _DISTORTION, (len(glyphs), 2, 3))
         maps = torch.from_numpy(noise + np.eye(2, 3)).float()
         grid = functional.affine_grid(maps, list(glyphs.shape), align_corners=False)
         gain = torch.from_numpy(self._random.lognormal(0, 0.3, (len(glyphs), 1, 1, 1))).float()

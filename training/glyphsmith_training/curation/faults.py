@@ -6,10 +6,9 @@ A wrong glyph spoils only itself, so it is named and left out while the rest of 
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from glyphsmith.imaging.canvas import Images
-from glyphsmith_training.curation.pictures import Pictures, likeness
+from glyphsmith_training.curation.pictures import Pictures, Vectors, likeness
 
 # Lower-case letters that look nothing like their capitals.
 _TELLING = "abdeghnqrt"
@@ -50,30 +49,28 @@ def placeholders(
     chars: Sequence[str], own: Images, plain: Images, undefined: Images
 ) -> dict[str, str]:
     """Characters drawn as the font's `undefined` glyph, or as a box that they should not be."""
-    boxed = [i for i, image in enumerate(own) if _frame_share(image) > 0.97]
+    boxed = np.flatnonzero(_boxes(own)[0] > 0.97)
     # In a square or pixel design, many letters are boxes by right.
     if len(boxed) > 3 + len(own) / 50:
-        boxed = []
-    wrong = [i for i in boxed if _frame_share(plain[i]) < 0.5 and not _is_stem(plain[i])]
-    wrong += [i for i, image in enumerate(own) if np.array_equal(image, undefined)]
+        boxed = boxed[:0]
+    shares, aspects = _boxes(plain[boxed])
+    # So is a bare stem, in any design.
+    wrong = [
+        *boxed[(shares < 0.5) & (aspects > 0.5)],
+        *np.flatnonzero((own == undefined).all((1, 2))),
+    ]
     return {chars[i]: "a placeholder" for i in wrong}
 
 
-def _frame_share(image: Images) -> float:
-    """How much of its box's outermost edge is inked, on the barest side."""
-    ink = _cropped(image)
-    if not ink.size:
-        return 0
-    sides = ink[:2].any(0), ink[-2:].any(0), ink[:, :2].any(1), ink[:, -2:].any(1)
-    return float(min(side.mean() for side in sides))
-
-
-def _is_stem(image: Images) -> bool:
-    height, width = _cropped(image).shape
-    return width < height / 2
-
-
-def _cropped(image: Images) -> NDArray[np.bool_]:
-    ink = image > 0.4
-    rows, columns = np.flatnonzero(ink.any(1)), np.flatnonzero(ink.any(0))
-    return ink[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1] if len(rows) else ink[:0, :0]
+def _boxes(images: Images) -> tuple[Vectors, Vectors]:
+    """How much of each glyph's box is inked along its barest side, and its width over its height."""
+    ink, each = images > 0.4, np.arange(len(images))
+    sizes, sides = [], []
+    for lines in (ink, ink.swapaxes(1, 2)):
+        inked, end = lines.any(2), lines.shape[1] - 1
+        first, last = inked.argmax(1), end - inked[:, ::-1].argmax(1)
+        sizes.append(last - first + 1)
+        pairs = (first, np.minimum(first + 1, end)), (last, np.maximum(last - 1, 0))
+        sides.append(np.min([(lines[each, a] | lines[each, b]).sum(1) for a, b in pairs], 0))
+    height, width = sizes
+    return np.minimum(sides[0] / width, sides[1] / height), width / height

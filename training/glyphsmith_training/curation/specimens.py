@@ -74,9 +74,9 @@ def specimens_of(face: Face) -> Iterator[Specimen]:
 
 
 def _latin(face: Face, font: Rasteriser) -> Specimen:
-    if fault := alphabet_fault(font):
-        return Specimen("latin", fault)
     images, plain = _render(font, _ALPHABET, Script.UPPER), _plain_alphabets()
+    if fault := alphabet_fault(font, images):
+        return Specimen("latin", fault)
     sans = _plain_images(Source(Script.UPPER), _ALPHABET)
     # The rules do not ask for a question mark, so its absence must not count against the face.
     if not font.draws("?"):
@@ -91,7 +91,6 @@ def _latin(face: Face, font: Rasteriser) -> Specimen:
     # A few wrong glyphs are left out anyway, so the face is judged without them.
     for i in map(_ALPHABET.index, wrong if len(wrong) <= _FEW_WRONG_GLYPHS else ()):
         pictures[i] = plain[0][i]
-    accented = _render(font, _DIACRITICS + "acDAeI" + UNMAPPED, Script.UPPER)
     return Specimen(
         "latin",
         _CASE_FAULTS.get(case, ""),
@@ -99,8 +98,16 @@ def _latin(face: Face, font: Rasteriser) -> Specimen:
         np.concatenate([pictures[shown], plain[0][shown[:PROBES]]]),
         _measures(face, chars, images[shown], _ALPHABET[:-1]),
         wrong,
-        set(range(len(_DIACRITICS))) <= set(distinct(accented)),
+        _has_diacritics(font),
     )
+
+
+def _has_diacritics(font: Rasteriser) -> bool:
+    """Each must differ from the others, from its bare letter and from the undefined glyph."""
+    if not all(map(font.draws, _DIACRITICS)):
+        return False
+    images = _render(font, _DIACRITICS + "acDAeI" + UNMAPPED, Script.UPPER)
+    return set(range(len(_DIACRITICS))) <= set(distinct(images))
 
 
 def _other(face: Face, font: Rasteriser, writing: str, pool: list[str], plain: Source) -> Specimen:

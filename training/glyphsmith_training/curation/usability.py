@@ -7,6 +7,7 @@ writing system. And each probe has a dense unit of its own, of which the lowest 
 
 from dataclasses import dataclass
 from importlib.resources import files
+from typing import NamedTuple
 
 import numpy as np
 import safetensors.torch
@@ -19,10 +20,16 @@ from glyphsmith_training.curation.examples import Examples, Verdicts, probes_of
 from glyphsmith_training.curation.pictures import SIDE, Pictures, Vectors
 from glyphsmith_training.curation.specimens import PROBES
 
-# Steps, and the first learning rate.
-_PRETRAINING, _RETRAINING = (2000, 0.01), (150, 0.004)
-# A bad face in a dataset costs this many good ones left out.
-_COST_OF_ACCEPTING = 5
+
+class _Course(NamedTuple):
+    steps: int
+    rate: float
+    cost: float
+
+
+# With no labels to go by, a good face is not given up lightly.
+_PRETRAINING, _RETRAINING = _Course(2000, 0.01, cost=1), _Course(150, 0.004, cost=3)
+_TRIALS = 30
 
 
 class Network(nn.Module):
@@ -80,35 +87,36 @@ def pretrained(pictures: Pictures, usable: Verdicts, seed: int = 0) -> Classifie
     with torch.random.fork_rng([]):
         torch.manual_seed(seed)
         start = Classifier(Network().state_dict())
-    return _trained(start, pictures, usable, seed, *_PRETRAINING)
+    return _trained(start, Examples(pictures, usable, seed), _PRETRAINING)
 
 
 def retrained(start: Classifier, pictures: Pictures, usable: Verdicts, seed: int = 0) -> Classifier:
     """Each round starts from the same weights, so a classifier follows from its labels alone."""
-    return _trained(start, pictures, usable, seed, *_RETRAINING)
+    # With no usable face to learn from, it would learn to reject everything.
+    if not usable.any():
+        return start
+    return _trained(start, Examples(pictures, usable, seed), _RETRAINING)
 
 
-def threshold_for(scores: Vectors, usable: Verdicts) -> float:
-    """Where the labelled faces' errors cost least. Of equal places, the nearest to fair odds."""
-    ranked, fair = np.unique(scores), np.log(_COST_OF_ACCEPTING)
-    places = np.concatenate(
-        [[fair], ranked[:1] - 1, (ranked[1:] + ranked[:-1]) / 2, ranked[-1:] + 1]
-    )
-    places = places[np.argsort(np.abs(places - fair), kind="stable")]
+def threshold_for(scores: Vectors, usable: Verdicts, cost: float) -> float:
+    """Where errors cost least, if accepting a bad face costs as much as losing `cost` good ones."""
+    ranked = np.unique(scores)
+    places = np.concatenate([ranked[:1] - 1, (ranked[1:] + ranked[:-1]) / 2, ranked[-1:] + 1])
     rejected = np.searchsorted(np.sort(scores[usable]), places)
     accepted = (~usable).sum() - np.searchsorted(np.sort(scores[~usable]), places)
-    return float(places[np.argmin(rejected + _COST_OF_ACCEPTING * accepted)])
+    return float(places[np.argmin(rejected + cost * accepted)])
 
 
-def _trained(
-    start: Classifier, pictures: Pictures, usable: Verdicts, seed: int, steps: int, rate: float
-) -> Classifier:
-    network, examples = start.network(), Examples(pictures, usable, seed)
+def _trained(start: Classifier, examples: Examples, course: _Course) -> Classifier:
+    network = start.network()
     optimiser = Optimiser(list(network.parameters()))
-    # With no usable face to learn from, it would learn to reject everything.
-    for step in range(steps if usable.any() else 0):
+    for step in range(course.steps):
         probes, targets = examples.batch()
         loss = functional.binary_cross_entropy_with_logits(network(probes), targets)
-        optimiser.step(torch.autograd.grad(loss, optimiser.parameters), rate * (1 - step / steps))
-    weights = network.state_dict()
-    return Classifier(weights, threshold_for(Classifier(weights).score(pictures), usable))
+        rate = course.rate * (1 - step / course.steps)
+        optimiser.step(torch.autograd.grad(loss, optimiser.parameters), rate)
+    # The labelled faces themselves are learned by heart, so new distortions of them are judged.
+    probes, targets = map(torch.cat, zip(*(examples.batch() for _ in range(_TRIALS)), strict=True))
+    with torch.no_grad():
+        threshold = threshold_for(network(probes).numpy(), targets.bool().numpy(), course.cost)
+    return Classifier(network.state_dict(), threshold)

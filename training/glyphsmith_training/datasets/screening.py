@@ -13,13 +13,17 @@ from glyphsmith.imaging.rasteriser import Rasteriser
 DUPLICATE_OVERLAP = 0.97
 
 
-def alphabet_fault(font: Rasteriser) -> str | None:
-    """The first filter of Kolář's thesis (section 3.1): no letter or digit blank or repeated."""
+def alphabet_fault(font: Rasteriser, images: Images | None = None) -> str | None:
+    """The first filter of Kolář's thesis (section 3.1): no letter or digit blank or repeated.
+
+    `images` are those of the letters and then the digits, if they have been rendered already.
+    """
     seen: dict[bytes, str] = {}
-    for char in ascii_letters + digits:
+    for index, char in enumerate(ascii_letters + digits):
         if not font.draws(char):
             return f"{char!r} is blank or undefined"
-        twin = seen.setdefault(font.render(char, Script.UPPER, Frame()).tobytes(), char)
+        image = font.render(char, Script.UPPER, Frame()) if images is None else images[index]
+        twin = seen.setdefault(image.tobytes(), char)
         if twin != char:
             return f"{twin!r} and {char!r} are identical"
     return None
