@@ -20,6 +20,7 @@ from glyphsmith.cli import (
     evaluate,
     review,
     serve,
+    similar,
     train,
 )
 from glyphsmith.cli.text import printable
@@ -35,6 +36,7 @@ app = typer.Typer(
 app.command()(complete.complete)
 app.command()(coverage.coverage)
 app.command()(create.create)
+app.command()(similar.similar)
 app.command()(review.review)
 app.command()(batch.batch)
 app.command()(serve.serve)

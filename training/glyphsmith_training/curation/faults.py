@@ -63,7 +63,7 @@ def placeholders(
 
 
 def _boxes(images: Images) -> tuple[Vectors, Vectors]:
-    """How much of each glyph's box is inked along its barest side, and its width over its height."""
+    """How much of the barest side of each glyph's box is inked, and its width over its height."""
     ink, each = images > 0.4, np.arange(len(images))
     sizes, sides = [], []
     for lines in (ink, ink.swapaxes(1, 2)):
