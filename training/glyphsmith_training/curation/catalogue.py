@@ -100,7 +100,7 @@ class Catalogue:
             writing, fault, wrong, diacritics, chars = row[-5:]
             paths = Path(os.fsdecode(path)), Path(os.fsdecode(root))
             facts = writing, fault, json.loads(wrong), bool(diacritics), chars
-            yield Entry(number, original, score, *paths, Identity(*identity), *facts)
+            yield Entry._make((number, original, score, *paths, Identity(*identity), *facts))
 
     def looks(self, numbers: Sequence[int]) -> tuple[Pictures, Vectors]:
         """These entries' pictures and measures, stacked."""

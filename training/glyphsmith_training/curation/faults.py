@@ -67,7 +67,7 @@ def _boxes(images: Images) -> tuple[Vectors, Vectors]:
     ink, each = images > 0.4, np.arange(len(images))
     sizes, sides = [], []
     for lines in (ink, ink.swapaxes(1, 2)):
-        inked, end = lines.any(2), lines.shape[1] - 1
+        inked, end = lines.max(2), lines.shape[1] - 1
         first, last = inked.argmax(1), end - inked[:, ::-1].argmax(1)
         sizes.append(last - first + 1)
         pairs = (first, np.minimum(first + 1, end)), (last, np.maximum(last - 1, 0))

@@ -49,7 +49,7 @@ class Gallery:
     def learn(self, signs: Signs, tags: Sequence[str], seed: int = 0) -> TagClassifiers:
         """Annotators tick far more than they cross, so too few crosses are made up for."""
         random, labels = np.random.default_rng(seed), signs.copy()
-        queried, tagged = np.zeros_like(signs), (signs > 0).any(1)
+        queried, tagged = np.zeros_like(signs), (signs > 0).sum(1) > 0
         for column, tag in enumerate(tags):
             said, hits = signs[:, column], np.array(self.search(tag), int)
             others = np.setdiff1d(np.flatnonzero(said == 0), hits)

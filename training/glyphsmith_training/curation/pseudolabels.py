@@ -24,11 +24,11 @@ class TagClassifiers:
     weights: Vectors
 
     def odds(self, features: Vectors) -> Vectors:
-        return features @ self.weights[:-1] + self.weights[-1]
+        return np.asarray(features @ self.weights[:-1] + self.weights[-1])
 
 
 def sigmoid(odds: Vectors) -> Vectors:
-    return 0.5 + 0.5 * np.tanh(odds / 2)
+    return np.asarray(0.5 + 0.5 * np.tanh(odds / 2), np.float32)
 
 
 def train(features: Vectors, labels: Signs, queried: Signs, seed: int = 0) -> TagClassifiers:

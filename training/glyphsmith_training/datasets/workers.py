@@ -38,7 +38,10 @@ def _on_ray(
 ) -> Iterator[Result]:
     import ray
 
-    remote, pending = ray.remote(lambda piece: list(work(piece))), deque[Any]()
+    def task(piece: Sequence[Piece]) -> list[Result]:
+        return list(work(piece))
+
+    remote, pending = ray.remote(task), deque[Any]()
     for start in range(0, len(items), size):
         pending.append(remote.remote(items[start : start + size]))
         # Asked each time, as a cluster may grow.
