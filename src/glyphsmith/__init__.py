@@ -3,5 +3,6 @@
 from glyphsmith.api import complete, coverage
 from glyphsmith.capture.api import create
 from glyphsmith.errors import GlyphsmithError, InputError
+from glyphsmith.similarity.api import similar
 
-__all__ = ["GlyphsmithError", "InputError", "complete", "coverage", "create"]
+__all__ = ["GlyphsmithError", "InputError", "complete", "coverage", "create", "similar"]

@@ -1,8 +1,11 @@
 """The verb, from files to files."""
 
 import json
-from string import digits
+from base64 import b64encode
+from pathlib import Path
+from string import ascii_letters, digits
 
+import numpy as np
 import pytest
 import ufoLib2
 from fontTools.ttLib import TTFont
@@ -10,13 +13,22 @@ from typer.testing import CliRunner
 
 import glyphsmith
 from glyphsmith.capture.creation import Order
-from glyphsmith.capture.folders import labelled_files
+from glyphsmith.capture.folders import picture_files
+from glyphsmith.capture.typeface import Seed, Typeface
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.cli.main import app
+from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.verification import sanitizer_errors
-from tests.support.pictures import letter, line, photographed, saved
+from tests.support.browser import browser_page
+from tests.support.pictures import SERIF, letter, line, photographed, saved
 
 NAMES = {"U+002F.png": "/", "A.png": "A", "u+0061.PNG": "a", "n.png": "n", "e\u0301.png": "é"}
+WIDTHS = """async ([name, bytes, words]) => {
+  document.fonts.add(await new FontFace(name, `url(data:font/ttf;base64,${bytes})`).load());
+  const pen = document.createElement("canvas").getContext("2d");
+  pen.font = `100px ${name}`;
+  return words.map(word => pen.measureText(word).width);
+}"""
 
 
 @pytest.fixture
@@ -36,7 +48,7 @@ def few_signs(monkeypatch):
 
 
 def test_files_are_named_by_character_or_code_point(folder):
-    assert {path.name: char for char, path in labelled_files(folder).items()} == NAMES
+    assert {path.name: char for char, path in picture_files(folder)[0].items()} == NAMES
 
 
 def test_a_line_becomes_a_whole_font(tmp_path):
@@ -63,7 +75,7 @@ def test_an_otf_has_postscript_outlines(folder, tmp_path, few_signs):
     report = glyphsmith.create(tmp_path / "a.otf", images=folder, chars="А", family="Mine")
     font = TTFont(tmp_path / "a.otf")
     assert (report.family, font["CFF "].cff.fontNames) == ("Mine", ["Mine-Regular"])
-    assert set(map(chr, font.getBestCmap())) == set("/AanéА \u00a0")
+    assert set(map(chr, font.getBestCmap())) == set(f"{ascii_letters}{digits}/éА \u00a0")
 
 
 def test_a_ufo_is_written_once(folder, tmp_path, few_signs):
@@ -74,18 +86,57 @@ def test_a_ufo_is_written_once(folder, tmp_path, few_signs):
 
 
 def test_one_pictured_letter_begins_its_script():
-    assert Order(Selection(), "aж1").filled_out == ("latin-core", "cyrillic")
-    assert Order(Selection(chars="b"), "aж").filled_out == ()
+    seed = Seed(Typeface(0, {}), "aж1")
+    assert Order(Selection(), seed).filled_out == ("latin-core", "cyrillic")
+    assert Order(Selection(chars="b"), seed).filled_out == ()
+
+
+@pytest.mark.parametrize(("pictured", "drawn"), [("Hnoxe", "E"), ("Ппниш", "Ш")])
+def test_one_pictured_capital_sets_the_cap_height(tmp_path, few_signs, pictured, drawn):
+    for char in pictured:
+        picture = letter(char, size=118 if char.isupper() else 100)
+        (tmp_path / f"U+{ord(char):04X}.png").write_bytes(saved(picture))
+    glyphsmith.create(out := tmp_path / "a.ttf", images=tmp_path, chars=drawn, tune="off")
+    face = Face(out.read_bytes())
+    assert face.outline(drawn).bounds.top == pytest.approx(
+        face.outline(pictured[0]).bounds.top, abs=20
+    )
+
+
+def test_unlabelled_pictures_give_style_and_are_never_filed_as_letters(folder, tmp_path, few_signs):
+    for number, char in enumerate("Rhem"):
+        (folder / f"IMG_{number}.png").write_bytes(saved(letter(char, size=80 + 30 * number)))
+    report = glyphsmith.create(tmp_path / "a.ttf", images=folder, chars="aRh")
+    assert ["".join(e.char for e in es) for es in (report.kept, report.made)] == ["a", "Rh"]
+    assert "style alone" in report.notes[0]
+
+
+def test_a_line_without_text_sets_an_even_paragraph_in_chromium(tmp_path, few_signs):
+    photographed(line("Vintage art and book shop")).save(photo := tmp_path / "a.jpg")
+    report = glyphsmith.create(out := tmp_path / "a.woff2", line=photo, lang="cs", tune="off")
+    assert not report.kept and not report.failed and not sanitizer_errors(out.read_bytes())
+    words = ["Příliš", "žluťoučký", "kůň", "minimum", "Hamburg", "AVATAR", "Today"]
+    with browser_page() as page:
+        ours, designers = (
+            page.evaluate(WIDTHS, [name, b64encode(font.read_bytes()).decode(), words])
+            for name, font in (("ours", out), ("real", Path(SERIF)))
+        )
+    ratios = np.divide(ours, designers)
+    assert 0.88 < ratios.min() < ratios.max() < min(1.12, 1.15 * ratios.min())
 
 
 @pytest.mark.parametrize(
     ("extra", "options", "words"),
     [
-        ("IMG_0042.png", {}, r"IMG_0042.png .* A.png or U\+0041.png"),
+        ("IMG_0042.png", {}, "IMG_0042.png cannot be read"),
         ("U+0041.png", {}, "both pictures of A"),
         ("B.heic", {}, "B.heic cannot be read"),
         (None, {"images": None}, "either --images"),
-        (None, {"images": None, "line": "a.png"}, "--line needs --text"),
+        (None, {"random": True}, "either --images"),
+        (None, {"seed": 1}, "go with --random"),
+        (None, {"images": None, "random": True, "seed": -1}, "from 0 up"),
+        (None, {"images": None, "like": "a.ttf"}, "--like needs"),
+        (None, {"weight": 950}, "100 to 900"),
         (None, {"text": "A"}, "--text goes with --line"),
         (None, {"images": "nowhere"}, "cannot read nowhere"),
         (None, {"output": "out.png"}, "must end in"),

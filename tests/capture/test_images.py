@@ -6,13 +6,19 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from PIL import Image, ImageOps
 
-from glyphsmith.capture.seed import font_from_images
+from glyphsmith.capture.seed import seed_from_images
 from glyphsmith.errors import InputError, LimitError
 from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.verification import sanitizer_errors
 from tests.support.pictures import CJK, ITALIC, SERIF, letter, likeness, photographed, saved
 
 CHARS = "Hnxogb,"
+
+
+def font_from_images(images):
+    return seed_from_images(
+        (c, f"the picture of {c}", data) for c, data in images.items()
+    ).to_bytes()
 
 
 def transparent(image, colour):

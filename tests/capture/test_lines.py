@@ -6,7 +6,7 @@ from PIL import ImageDraw, ImageOps
 from glyphsmith.capture.seed import seed_from_line
 from glyphsmith.errors import InputError, LimitError
 from glyphsmith.fonts.face import Face
-from tests.support.pictures import CJK, ITALIC, SERIF, likeness, line, photographed, saved
+from tests.support.pictures import CJK, ITALIC, SANS, SERIF, likeness, line, photographed, saved
 
 TEXT = "minimum 川小"
 
@@ -62,6 +62,10 @@ def test_kept_characters_have_their_own_shapes(font, text, picture):
     face = Face(font_from_line(saved(picture(text)), text))
     assert len(face.reference_chars) >= 0.8 * len(set(text) - {" "})
     assert min(likeness(face, font, char) for char in face.reference_chars) > 0.6
+
+
+def test_a_y_made_like_a_u_is_a_y():
+    assert "y" in Face(font_from_line(saved(line("dailɥ bread", SANS)), "daily bread")).chars
 
 
 def test_a_ligature_is_left_out():

@@ -3,12 +3,12 @@
 from pathlib import Path
 
 import pytest
-import uharfbuzz as hb
 
 from glyphsmith.capture.kerning import kerned
 from glyphsmith.capture.seed import seed_from_images
 from glyphsmith.fonts.face import Face
 from tests.support.pictures import ITALIC, SERIF, letter, saved
+from tests.support.shaping import kerning, positions
 
 
 @pytest.fixture(scope="module", params=[SERIF, ITALIC], ids=["upright", "italic"])
@@ -20,17 +20,6 @@ def font(request):
 def face(font):
     pictures = ((c, c, saved(letter(c, font))) for c in "AÁVTHnmuol.10\u0301")
     return Face(kerned(seed_from_images(pictures)).to_bytes())
-
-
-def shaped(face, text):
-    (buffer := hb.Buffer()).add_str(text)
-    buffer.guess_segment_properties()
-    hb.shape(face.shaper, buffer)
-    return buffer.glyph_positions
-
-
-def kerning(face, pair):
-    return sum(place.x_advance for place in shaped(face, pair)) - sum(map(face.advance, pair))
 
 
 def test_shapes_that_fit_into_each_other_are_kerned(face):
@@ -49,5 +38,5 @@ def test_widths_are_near_the_designers(face, font):
 
 
 def test_a_combining_mark_sits_above_a_capital(face):
-    mark = shaped(face, "H\u0301")[1]
+    mark = positions(face, "H\u0301")[1]
     assert face.outline("\u0301").bounds.bottom + mark.y_offset > face.outline("H").bounds.top

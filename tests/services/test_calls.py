@@ -18,10 +18,14 @@ from grpc import StatusCode
 from PIL import Image
 
 import glyphsmith
+from glyphsmith.attributes.controls import Controls
+from glyphsmith.attributes.measuring import Probes, measure
+from glyphsmith.capture.origins import from_line
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.client import ServerError, messages
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.pipeline import complete_font
+from glyphsmith.engine import StyleRequest
 from glyphsmith.errors import InputError, ModelError
 from glyphsmith.glyph import Failure, NewGlyph
 from glyphsmith.model.engine import bundled_engine
@@ -106,6 +110,24 @@ def test_a_style_is_learned_from_reference_images(client):
     assert [glyph.char for glyph in client.generate(style, "e") if glyph.outline] == ["e"]
     with pytest.raises(InputError, match="picture of a"):
         client.encode_images({"a": b"not a picture"}, tune="off")
+    with pytest.raises(InputError, match="unlabelled picture 2"):
+        client.encode_images({}, tune="off", unlabelled=[images["a"], b"not a picture"])
+
+
+def test_a_line_gives_the_style_that_it_gives_here(client):
+    picture = pictures.saved(pictures.line("Strong tea"))
+    seed, engine = from_line(picture, None, "").typeface.to_bytes(), bundled_engine()
+    local = engine.generate(engine.encode_style(StyleRequest(seed, tune="off")), "ж")
+    assert list(client.generate(client.encode_line(picture, tune="off"), "ж")) == list(local)
+    with pytest.raises(InputError, match="does not match"):
+        client.encode_line(picture, "Weak coffee")
+
+
+def test_controls_steer_a_random_style(client):
+    style, probes = client.encode_random(3, serifs=False, tune="off"), Probes("nmu", "oec")
+    glyphs = client.generate(style, probes.chars, Controls(weight=800, slant=10))
+    found = measure({glyph.char: glyph.outline for glyph in glyphs}, probes)
+    assert (found.weight, found.slant) == pytest.approx((800, 10), rel=0.1)
 
 
 def test_the_grpcurl_commands_in_the_docs_work(service, font, tmp_path):
@@ -207,6 +229,7 @@ def test_callers_name_only_objects_inside_the_store(service, store, encode, font
         ({"style_id": "0" * 32}, StatusCode.NOT_FOUND),
         ({"style_id": "../format"}, StatusCode.INVALID_ARGUMENT),
         ({"image_size": 257}, StatusCode.INVALID_ARGUMENT),
+        ({"controls": {"weight": float("nan")}}, StatusCode.INVALID_ARGUMENT),
         ({"chars": "a" * 65_536}, StatusCode.INVALID_ARGUMENT),
     ],
 )

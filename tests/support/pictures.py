@@ -17,6 +17,7 @@ def _packaged(package, name):
 
 
 SERIF = _packaged("fontpkg_noto_serif", "files/NotoSerif[wdth,wght].ttf")
+SANS = _packaged("fontpkg_noto_sans", "files/NotoSans[wdth,wght].ttf")
 ITALIC = _packaged("fontpkg_noto_serif", "files/NotoSerif-Italic[wdth,wght].ttf")
 CJK = _packaged("pylopdf_fonts_jp", "NotoSerifJP-Regular.otf")
 

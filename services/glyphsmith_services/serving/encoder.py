@@ -8,6 +8,7 @@ from typing import Any
 
 from ray.serve import metrics
 
+from glyphsmith.attributes.controls import Controls
 from glyphsmith.client import messages
 from glyphsmith.engine import Progress
 from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, EncodeStyleResponse, SelfTest, Style
@@ -52,6 +53,20 @@ class Encoder(ModelReplica):
     def _references(self, request: EncodeStyleRequest) -> bytes:
         if request.HasField("font"):
             return self._archive.read(request.font.key)
-        from glyphsmith.capture.seed import font_from_images
+        from glyphsmith.capture import origins
+        from glyphsmith.capture.seed import check_count
 
-        return font_from_images(dict(sorted(request.images.by_char.items())))
+        line, random, images = request.line, request.random, request.images
+        if request.HasField("line"):
+            text = line.text if line.HasField("text") else None
+            seed = origins.from_line(line.image, text, "the picture")
+        elif request.HasField("random"):
+            serifs = random.serifs if random.HasField("serifs") else None
+            seed = origins.at_random(random.seed, Controls(), serifs)
+        else:
+            check_count(len(images.by_char) + len(images.unlabelled))
+            seed = origins.from_pictures(
+                ((c, f"the picture of {c}", data) for c, data in sorted(images.by_char.items())),
+                ((f"unlabelled picture {n}", data) for n, data in enumerate(images.unlabelled, 1)),
+            )
+        return seed.typeface.to_bytes()

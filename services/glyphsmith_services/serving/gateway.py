@@ -97,7 +97,7 @@ class Gateway:
     ) -> AsyncGenerator[style_encoder_pb2.EncodeStyleResponse, None]:
         _check_limits(request.chars, request.tuning)
         if not request.WhichOneof("references"):
-            raise InputError("the request has neither a font nor images")
+            raise InputError("the request has no font, images, line or random seed")
         await self._settle(request)
         async for response in self._encoder.encode.remote(request):
             yield response
@@ -109,6 +109,7 @@ class Gateway:
         chars = request.chars
         checked_id(request.style_id, "style")
         _check_limits(chars)
+        messages.read_controls(request.controls)
         if request.image_size > MAX_IMAGE_SIZE:
             raise LimitError(f"images may be up to {MAX_IMAGE_SIZE} pixels on a side")
         for start in range(0, len(chars), GLYPHS_PER_MESSAGE):

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.metadata import version
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +14,9 @@ from PIL import Image
 from ray import serve
 from ray.serve import metrics
 
+from glyphsmith.attributes.controls import Controls
+from glyphsmith.attributes.measuring import probes_for
+from glyphsmith.attributes.restyling import Restyling, plan_restyling
 from glyphsmith.client import messages
 from glyphsmith.completion.pipeline import complete_font
 from glyphsmith.completion.proof import render_proof
@@ -36,6 +40,7 @@ if TYPE_CHECKING:
     from glyphsmith.model.style import Style
 
 Results = dict[str, NewGlyph | Failure]
+_CACHED_RESTYLINGS = 8
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Generator(ModelReplica):
         self._completing = Lane(
             "completing", threads=4, places=8, store=self._archive.store, leases=leases
         )
+        self._restyling = lru_cache(_CACHED_RESTYLINGS)(self._plan_restyling)
         self._made = metrics.Counter("glyphsmith_glyphs", "Glyphs that were made", ("method",))
         self._failed = metrics.Counter("glyphsmith_failed_glyphs", "Glyphs that were not")
 
@@ -62,6 +68,9 @@ class Generator(ModelReplica):
         if isinstance(drawn, Exception):
             raise drawn
         results = [drawn[char] for char in request.chars]
+        if controls := messages.read_controls(request.controls):
+            restyling = await asyncio.to_thread(self._restyling, style, controls)
+            results = await asyncio.to_thread(list, map(restyling.redraw, results))
         made = [result.method for result in results if isinstance(result, NewGlyph)]
         self._count(made, len(results) - len(made))
         return await asyncio.to_thread(_response, results, style.upem, request.image_size)
@@ -97,6 +106,12 @@ class Generator(ModelReplica):
 
     def _draw(self, style: "Style", chars: str) -> Results:
         return {r.char: r for r in self._engine.generate(style, list(dict.fromkeys(chars)))}
+
+    def _plan_restyling(self, style: "Style", controls: Controls) -> Restyling:
+        """Measured on probes drawn in the style, so a glyph is the same whatever it comes with."""
+        drawn = self._draw(style, probes_for(style.description.scripts))
+        outlines = {char: r.outline for char, r in drawn.items() if isinstance(r, NewGlyph)}
+        return plan_restyling(outlines, style.upem, controls)
 
     def _completed_files(
         self, request: CompleteFontRequest, engine: "_SplitEngine", progress: Progress

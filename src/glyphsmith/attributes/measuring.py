@@ -77,6 +77,14 @@ _PROBES = (
     Probes("ПНЦ", "ОЕС"),
     Probes("ΗΠ", "ΟΕΘ"),
 )
+_TO_DRAW = {
+    Script.LOWER: _PROBES[0].chars + "H",
+    Script.UPPER: _PROBES[1].chars,
+    Script.HAN: "日中田目口国",
+    Script.HANGUL: "미마비리모이",
+    Script.KANA: "コロけはほに",
+    Script.THAI: "กนบมปอ",
+}
 
 
 def measure_face(face: Face) -> Attributes:
@@ -100,6 +108,11 @@ def choose_probes(chars: Collection[str]) -> Probes | None:
         if drawn := "".join(filter(Source(script).draws, sample)):
             return Probes(drawn, drawn, footed)
     return None
+
+
+def probes_for(scripts: Collection[Script]) -> str:
+    """What to have drawn, to measure a style that can draw any character of these scripts."""
+    return next((chars for script, chars in _TO_DRAW.items() if script in scripts), "")
 
 
 def measure(outlines: Mapping[str, Outline], probes: Probes) -> Attributes:

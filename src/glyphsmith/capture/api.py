@@ -4,9 +4,11 @@ import re
 from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from secrets import randbelow
 from typing import TYPE_CHECKING
 
 from glyphsmith.api import Names, StrPath, as_paths, complete_here, select
+from glyphsmith.attributes.controls import Controls
 from glyphsmith.engine import Progress, Tune, no_progress
 from glyphsmith.errors import InputError
 
@@ -14,6 +16,7 @@ if TYPE_CHECKING:
     from glyphsmith.completion.report import Report
 
 _SUFFIXES = (".ttf", ".otf", ".woff", ".woff2", ".ufo")
+_SEEDS = 1_000_000
 
 
 def create(
@@ -22,6 +25,14 @@ def create(
     images: StrPath | None = None,
     line: StrPath | None = None,
     text: str | None = None,
+    like: StrPath | None = None,
+    random: bool = False,
+    seed: int | None = None,
+    weight: float | None = None,
+    width: float | None = None,
+    slant: float | None = None,
+    contrast: float | None = None,
+    serifs: bool | None = None,
     chars: Names = (),
     chars_file: StrPath | Iterable[StrPath] = (),
     charset: Names = (),
@@ -31,47 +42,75 @@ def create(
     tune: Tune = "auto",
     model: StrPath | None = None,
     family: str | None = None,
+    may_modify: bool = False,
     progress: Progress = no_progress,
 ) -> "Report":
-    """Writes a new font to `output`, from a folder of `images` or a `line` that reads `text`.
+    """Writes a new font to `output`, from `images`, a `line`, a font to be `like`, or at `random`.
+
+    `weight`, `width`, `slant` and `contrast` change that style.
 
     Characters that could not be made are in the report's `failed`. Bad input raises InputError,
     and then nothing is written.
     """
     output = Path(output)
     suffix = output.suffix.lower()
-    _check_usage(images, line, text, suffix)
+    controls = Controls(weight, width, slant, contrast)
+    if sum(origin is not None for origin in (images, line, like)) + random != 1:
+        raise InputError("give either --images DIR, --line IMAGE, --like FONT or --random")
+    if line is None and text is not None:
+        raise InputError("--text goes with --line; pictures in a folder are labelled by name")
+    if not random and (seed is not None or serifs is not None):
+        raise InputError("--seed, --serifs and --no-serifs go with --random")
+    if like is not None and not controls:
+        raise InputError("--like needs --weight, --width, --slant or --contrast")
+    if suffix not in _SUFFIXES:
+        raise InputError(f"the output's name must end in one of {', '.join(_SUFFIXES)}")
 
     from glyphsmith.capture.creation import Order, finished
-    from glyphsmith.capture.folders import labelled_files, read_file
-    from glyphsmith.capture.seed import check_count, plain_text, seed_from_images, seed_from_line
+    from glyphsmith.capture.folders import picture_files, read_file
+    from glyphsmith.capture.redrawing import from_font, steered
+    from glyphsmith.capture.seed import check_count
     from glyphsmith.completion.options import Options
+    from glyphsmith.completion.original import Original
     from glyphsmith.completion.outputs import check_outputs, write_outputs
     from glyphsmith.completion.proof import render_proof
+    from glyphsmith.fonts.container import open_font
     from glyphsmith.fonts.naming import check_family
     from glyphsmith.fonts.permissions import Permissions
     from glyphsmith.fonts.ufo import check_destination, save_ufo
 
     check_family(family := _family_for(output) if family is None else family)
-    files = {} if images is None else labelled_files(Path(images))
-    check_count(len(files))
+    files, others = ({}, []) if images is None else picture_files(Path(images))
+    check_count(len(files) + len(others))
     if suffix == ".ufo":
         check_destination(output)
     outputs = [Path(path) for path in (output, report, proof) if path is not None]
-    check_outputs(outputs, [*files.values(), *as_paths(line or ()), *as_paths(chars_file)])
-    pictured = "".join(files) or plain_text(text or "").replace(" ", "")
-    order = Order(select(chars, chars_file, charset, lang), pictured)
-    options = Options.of(
-        selection=order.everything, tune=tune, permissions=Permissions(trust_letters=True)
-    )
+    inputs = [*files.values(), *others, *as_paths(line or like or ()), *as_paths(chars_file)]
+    check_outputs(outputs, inputs)
+    selection = select(chars, chars_file, charset, lang)
+    options = Options.of(tune=tune, permissions=Permissions(may_modify, trust_letters=True))
 
-    if line is None:
-        seed = seed_from_images((c, str(path), read_file(path)) for c, path in files.items())
+    if like is not None:
+        face = open_font(Original(Path(like)).read()).faces[0]
+        start = from_font(face, Permissions(may_modify))
     else:
-        seed = seed_from_line(read_file(Path(line)), text or "", str(line))
-    seed = replace(seed, family=family)
-    done, _ = complete_here(seed.to_bytes(), options, model, False, progress)
-    typeface = finished(seed, done.font)
+        from glyphsmith.capture import origins
+
+        if line is not None:
+            start = origins.from_line(read_file(Path(line)), text, str(line))
+        elif images is not None:
+            start = origins.from_pictures(
+                ((char, str(path), read_file(path)) for char, path in files.items()),
+                ((str(path), read_file(path)) for path in others),
+            )
+        else:
+            start = origins.at_random(randbelow(_SEEDS) if seed is None else seed, controls, serifs)
+    start = steered(start, controls, progress)
+    start = replace(start, typeface=replace(start.typeface, family=family))
+    order = Order(selection, start)
+    options = options.model_copy(update={"selection": order.everything})
+    done, _ = complete_here(start.typeface.to_bytes(), options, model, False, progress)
+    typeface = finished(start, done.font)
     done = replace(done, font=typeface.to_bytes(suffix), report=order.account(done.report))
 
     contents = {} if suffix == ".ufo" else {output: done.font}
@@ -83,19 +122,6 @@ def create(
         save_ufo(typeface.to_ufo(), output)
     write_outputs(contents)
     return done.report
-
-
-def _check_usage(
-    images: StrPath | None, line: StrPath | None, text: str | None, suffix: str
-) -> None:
-    if (images is None) == (line is None):
-        raise InputError("give either --images DIR, or --line IMAGE with --text TEXT")
-    if line is not None and text is None:
-        raise InputError("--line needs --text: type what the line says")
-    if line is None and text is not None:
-        raise InputError("--text goes with --line; pictures in a folder are labelled by name")
-    if suffix not in _SUFFIXES:
-        raise InputError(f"the output's name must end in one of {', '.join(_SUFFIXES)}")
 
 
 def _family_for(output: Path) -> str:

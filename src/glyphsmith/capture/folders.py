@@ -1,4 +1,4 @@
-"""A folder of pictures, each named for its character: `A.png`, or `U+0041.png`."""
+"""A folder of pictures, named for their characters (`A.png`, `U+0041.png`) or unlabelled."""
 
 import re
 import sys
@@ -12,21 +12,26 @@ from glyphsmith.errors import InputError
 _PICTURES = {".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".heic", ".svg"}
 
 
-def labelled_files(folder: Path) -> dict[str, Path]:
+def picture_files(folder: Path) -> tuple[dict[str, Path], list[Path]]:
+    """Those that are named for a character, and the others."""
     try:
         paths = sorted(folder.iterdir())
     except OSError as error:
         raise InputError(f"cannot read {folder}: {error.strerror}") from error
     files: dict[str, Path] = {}
+    others = []
     for path in paths:
         is_hidden = path.name.startswith(".") and path.stem != "."
         if path.suffix.lower() in _PICTURES and not is_hidden:
-            if (char := _label(path)) in files:
+            if (char := _label(path)) is None:
+                others.append(path)
+            elif char in files:
                 raise InputError(f"{files[char]} and {path} are both pictures of {char}")
-            files[char] = path
-    if not files:
+            else:
+                files[char] = path
+    if not files and not others:
         raise InputError(f"{folder} holds no PNG or JPEG pictures")
-    return files
+    return files, others
 
 
 def read_file(path: Path) -> bytes:
@@ -39,13 +44,9 @@ def read_file(path: Path) -> bytes:
         raise InputError(f"cannot read {path}: {error.strerror}") from error
 
 
-def _label(path: Path) -> str:
+def _label(path: Path) -> str | None:
     code = re.fullmatch(r"U\+([0-9A-F]{4,6})", path.stem, re.IGNORECASE)
     if code and int(code[1], 16) <= sys.maxunicode:
         return chr(int(code[1], 16))
     # macOS spells é as e and an accent.
-    if len(name := unicodedata.normalize("NFC", path.stem)) == 1:
-        return name
-    raise InputError(
-        f"{path} does not say which character it shows: name it as A.png or U+0041.png"
-    )
+    return name if len(name := unicodedata.normalize("NFC", path.stem)) == 1 else None

@@ -8,15 +8,20 @@ moved apart. Letters with the same base and the same kind of accent kern as one 
 import unicodedata
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
+import uharfbuzz as hb
 from fontTools.unicodedata import script
 
 from glyphsmith.capture.spacing import HEIGHTS, Silhouette, is_letter
 from glyphsmith.capture.typeface import Typeface
+from glyphsmith.charsets.catalog import charset
+from glyphsmith.fonts.face import Face
 from glyphsmith.imaging.canvas import Images
 
 _PUNCTUATION = ".,'\"‘’“”-"
+_COMMON = ("latin-core", "cyrillic", "greek", "vietnamese")
 _STEMMED = frozenset("mnипη")
 # In font units.
 _CLEARANCE, _LEAST, _MOST, _ROUNDING = 12, 15, 110, 5
@@ -46,6 +51,23 @@ def kerned(typeface: Typeface) -> Typeface:
     can_meet = np.where(is_sign[:, None], ~is_sign, is_sign | (scripts[:, None] == scripts))
     pairs = np.argwhere(can_meet & (amounts != 0))
     kerning = {(classes[i], classes[j]): int(amounts[i, j]) for i, j in pairs}
+    return replace(typeface, kerning=kerning)
+
+
+def kerned_like(typeface: Typeface, model: Face) -> Typeface:
+    """With the kerning that `model` gives the common letters, scaled to the new widths."""
+    common = model.chars & {*_PUNCTUATION, *"".join(map(charset, _COMMON))}
+    glyphs = {char: glyph for char, glyph in typeface.glyphs.items() if char in common}
+    classes, kerning = _classes(replace(typeface, glyphs=glyphs)), {}
+    scale = sum(g.advance for g in glyphs.values()) / max(sum(map(model.advance, glyphs)), 1)
+    for left, right in product(classes, repeat=2):
+        (buffer := hb.Buffer()).add_str(pair := left[0] + right[0])
+        buffer.guess_segment_properties()
+        hb.shape(model.shaper, buffer, {"liga": False, "clig": False, "calt": False})
+        width = sum(place.x_advance for place in buffer.glyph_positions)
+        amount = round(scale * (width - sum(map(model.advance, pair))))
+        if len(buffer) == 2 and abs(amount) >= _ROUNDING:
+            kerning[left, right] = amount
     return replace(typeface, kerning=kerning)
 
 

@@ -1,7 +1,8 @@
 """How much a patch of ink looks like a character, whatever its style.
 
 A shape is described by which way its edges face in each part of its box, and is compared with the
-character as the source faces draw it: sans, serif and italic, light and bold.
+character as the source faces draw it: sans, serif and italic, light and bold. A Latin letter is
+also compared with the usual ways in which real faces draw it.
 """
 
 from dataclasses import replace
@@ -13,6 +14,7 @@ from PIL import Image
 from scipy import ndimage
 
 from glyphsmith.capture.cutouts import Cutout, source_of
+from glyphsmith.capture.learned import learned
 from glyphsmith.imaging.canvas import Images
 
 _SIDE, _MARGIN, _CELLS, _DIRECTIONS = 32, 4, 5, 8
@@ -51,4 +53,5 @@ def _exemplars(char: str) -> Images:
         for serif, italic, weight in product((False, True), italics, (300, 700))
     )
     images = (source.render(char) for source in sources if source.draws(char))
-    return np.stack([describe(Cutout(image).cropped()) for image in images if image.any()])
+    own = [describe(Cutout(image).cropped()) for image in images if image.any()]
+    return np.stack([*own, *learned().get(f"exemplars.{char}", ())])

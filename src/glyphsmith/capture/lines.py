@@ -56,6 +56,10 @@ def _read(rows: list[Fragments], text: str, name: str) -> tuple[Fragments, list[
     alignment, matcher = min(found, key=lambda pair: pair[0].cost)
     proofreader = Proofreader(matcher, alignment.runs)
     if (index := proofreader.first_mismatch()) is not None:
+        if 2 * sum(reading.is_doubtful for reading in proofreader.readings) > len(alignment.runs):
+            raise InputError(
+                f"{mismatch}, or it is too ornate to check: without the text, its style is read"
+            )
         place = [i for i, char in enumerate(text) if char != " "][index]
         words = text[: place + 1].split()[-1][:-1] + text[place:].split()[0]
         raise InputError(f"{mismatch}, at or near the {text[place]} of {words!r}")

@@ -12,7 +12,7 @@ from glyphsmith.errors import InputError
 from glyphsmith.imaging.canvas import Images
 
 MOST_TILT = 15
-_MOST_ROWS, _LEAST_HEIGHT = 4, 12
+_MOST_ROWS, _LEAST_HEIGHT, _FEW_CHARACTERS = 4, 12, 8
 
 
 def find_rows(picture: Picture, length: int) -> list[Cutout]:
@@ -30,6 +30,11 @@ def find_rows(picture: Picture, length: int) -> list[Cutout]:
     if not rows:
         raise InputError(f"the writing in {picture.name} is under {_LEAST_HEIGHT} pixels high")
     return [Cutout(np.ascontiguousarray(row)).cropped() for row in rows]
+
+
+def main_row(picture: Picture) -> Cutout:
+    """With no text to go by, the line that was meant is the one with the most writing."""
+    return max(find_rows(picture, _FEW_CHARACTERS), key=lambda row: row.ink.sum() / len(row.ink))
 
 
 def _level(ink: Images) -> Images:

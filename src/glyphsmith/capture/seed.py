@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Mapping
+from string import ascii_letters
 
 import numpy as np
 
@@ -14,21 +15,15 @@ from glyphsmith.capture.placement import common_scale, scales, standing_outlines
 from glyphsmith.capture.spacing import evenly_spaced, placed_like_source
 from glyphsmith.capture.typeface import Typeface
 from glyphsmith.errors import InputError, LimitError
+from glyphsmith.imaging.canvas import Images
+from glyphsmith.outlines.outline import Outline
 
-DEFAULT_FAMILY = "Captured"
 MOST_PICTURES = 4000
 # In pixels. Larger pictures are reduced.
-_LONGEST_SIDE, _LONGEST_LINE = 768, 2400
+_LONGEST_SIDE, LONGEST_LINE = 768, 2400
 _MOST_PIECES = 40
 # Diagonals and bowls say nothing about slant.
 _STEMMED = frozenset("bdhilmnpqrtuBDEFHILMNPRTUгипнтцшщГИПНТЦШЩηιμπΓΗΠΤ")
-
-
-def font_from_images(images: Mapping[str, bytes]) -> bytes:
-    """A TTF from PNG or JPEG files, keyed by the character that each shows."""
-    check_count(len(images))
-    named = ((char, f"the picture of {char}", data) for char, data in images.items())
-    return seed_from_images(named).to_bytes()
 
 
 def seed_from_images(images: Iterable[tuple[str, str, bytes]]) -> Typeface:
@@ -37,7 +32,7 @@ def seed_from_images(images: Iterable[tuple[str, str, bytes]]) -> Typeface:
     for char, name, data in images:
         cutouts[char], names[char] = _cutout(char, read_picture(name, data, _LONGEST_SIDE)), name
     if not cutouts:
-        raise InputError("there are no pictures")
+        return Typeface(0, {})
     seed = _seed(cutouts, scales(cutouts))
     if lost := cutouts.keys() - seed.glyphs.keys():
         raise InputError(f"{names[min(lost)]} has too little ink to trace")
@@ -46,8 +41,16 @@ def seed_from_images(images: Iterable[tuple[str, str, bytes]]) -> Typeface:
 
 def seed_from_line(image: bytes, text: str, name: str) -> Typeface:
     """Characters that are not clear in the picture are left out."""
-    cutouts = cut_line(read_picture(name, image, _LONGEST_LINE), plain_text(text))
+    cutouts = cut_line(read_picture(name, image, LONGEST_LINE), plain_text(text))
     return _seed(cutouts, dict.fromkeys(cutouts, common_scale(cutouts)))
+
+
+def unlabelled_ink(name: str, data: bytes) -> Images:
+    return _cutout(None, read_picture(name, data, _LONGEST_SIDE)).ink
+
+
+def spaced(outlines: Mapping[str, Outline], slant: float) -> Typeface:
+    return evenly_spaced(Typeface(slant, placed_like_source(outlines, slant)))
 
 
 def plain_text(text: str) -> str:
@@ -62,12 +65,12 @@ def check_count(pictures: int) -> None:
 
 def _seed(cutouts: Mapping[str, Cutout], scale: Mapping[str, float]) -> Typeface:
     slant = measure_slant([cutout.ink for char, cutout in cutouts.items() if char in _STEMMED])
-    glyphs = placed_like_source(standing_outlines(cutouts, scale), slant)
-    return evenly_spaced(Typeface(DEFAULT_FAMILY, slant, glyphs))
+    return spaced(standing_outlines(cutouts, scale), slant)
 
 
-def _cutout(char: str, picture: Picture) -> Cutout:
-    source_of(char)
+def _cutout(char: str | None, picture: Picture) -> Cutout:
+    if char is not None:
+        source_of(char)
     grey = picture.grey
     rim = np.concatenate([grey[0], grey[-1], grey[:, 0], grey[:, -1]])
     light_share = (rim > (grey.min() + grey.max()) / 2).mean()
@@ -78,7 +81,9 @@ def _cutout(char: str, picture: Picture) -> Cutout:
     if not found:
         raise InputError(f"{picture.name} is blank")
     if len(found) > 1:
-        found.sort(key=lambda cutout: unlikeness(describe(cutout), char))
+        found.sort(
+            key=lambda c: min(unlikeness(describe(c), each) for each in char or ascii_letters)
+        )
     if pieces_of(found[0].ink)[1] > _MOST_PIECES:
         raise InputError(f"{picture.name} shows too many marks to be one character")
     return found[0]

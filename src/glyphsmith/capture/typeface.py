@@ -2,6 +2,7 @@
 
 import io
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, NamedTuple
@@ -13,9 +14,11 @@ from fontTools.unicodedata import ot_tags_from_script, script
 
 from glyphsmith.capture.placement import UPEM
 from glyphsmith.errors import VerificationError
+from glyphsmith.fonts.face import Face
 from glyphsmith.fonts.glyph_names import fresh_names
 from glyphsmith.fonts.mark_places import MarkPlaces, place_of
 from glyphsmith.fonts.verification import sanitizer_errors
+from glyphsmith.glyph import Method
 from glyphsmith.outlines.outline import Outline
 
 # The same pictures give the same bytes.
@@ -33,11 +36,13 @@ Kerning = dict[tuple[str, str], int]
 
 @dataclass(frozen=True)
 class Typeface:
-    family: str
     # Run per unit of rise.
     slant: float
     glyphs: dict[str, Glyph]
     kerning: Kerning = field(default_factory=dict)
+    family: str = "Captured"
+    # Fields of the UFO's font info, over the defaults.
+    info: Mapping[str, object] = field(default_factory=dict)
 
     def height(self, chars: str, usual: float) -> float:
         """How high those of `chars` that it has reach, or else `usual`."""
@@ -103,6 +108,9 @@ class Typeface:
         info.openTypeHheaLineGap = info.openTypeOS2TypoLineGap = 0
         # No limit on embedding: the font is the user's own.
         info.openTypeOS2Type = []
+        info.italicAngle = -round(math.degrees(math.atan(self.slant)), 1)
+        for name, value in self.info.items():
+            setattr(info, name, value)
 
     def _add_anchors(self, ufo: Any, names: dict[str, str]) -> None:
         outlines = {char: glyph.outline for char, glyph in self.glyphs.items() if glyph.outline}
@@ -116,3 +124,20 @@ class Typeface:
                     points[str(place)] = places.seat(char, place)
                 for name, (x, y) in points.items():
                     ufo[names[char]].appendAnchor({"name": name, "x": round(x), "y": round(y)})
+
+
+@dataclass(frozen=True)
+class Seed:
+    """The glyphs that a new font starts from, and where they came from."""
+
+    typeface: Typeface
+    # What the pictures were said to show. Any that was unclear is not in the typeface as pictured.
+    pictured: str = ""
+    # The confidence in each character that was made, not taken from a picture.
+    made: Mapping[str, float] = field(default_factory=dict)
+    method: Method = Method.GENERATE
+    notes: tuple[str, ...] = ()
+    # Characters that could not bear a change of attributes, and have to be drawn anew.
+    lost: str = ""
+    # The font that it was redrawn from, whose spacing and kerning it keeps.
+    model: Face | None = None

@@ -16,12 +16,23 @@ def create(
         Path, typer.Option("-o", "--output", help="The new font: TTF, OTF, WOFF, WOFF2 or UFO.")
     ],
     images: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Pictures named like A.png or U+0041.png.")
+        Path | None,
+        typer.Option(metavar="DIR", help="Pictures of characters: A.png, U+0041.png, or any name."),
     ] = None,
     line: Annotated[
         Path | None, typer.Option(metavar="IMAGE", help="A picture of one line of text.")
     ] = None,
-    text: Annotated[str | None, typer.Option(help="What that line says.")] = None,
+    text: Annotated[
+        str | None, typer.Option(help="What that line says. Its letters are then kept.")
+    ] = None,
+    like: Annotated[Path | None, typer.Option(metavar="FONT", help="A font to redraw.")] = None,
+    random: Annotated[bool, typer.Option("--random", help="A new style, by chance.")] = False,
+    seed: Annotated[int | None, typer.Option(help="The same seed gives the same style.")] = None,
+    weight: Annotated[float | None, typer.Option(help="100 to 900.")] = None,
+    width: Annotated[float | None, typer.Option(help="50 to 200 per cent of normal.")] = None,
+    slant: Annotated[float | None, typer.Option(help="-20 to 30 degrees to the right.")] = None,
+    contrast: Annotated[float | None, typer.Option(help="Thick over thin, 1 to 8.")] = None,
+    serifs: Annotated[bool | None, typer.Option(help="For a random style.")] = None,
     chars: options.Chars = None,
     chars_file: options.CharsFiles = None,
     charset: options.Charsets = None,
@@ -33,8 +44,9 @@ def create(
     ] = None,
     tune: options.Tuning = "auto",
     model: options.Model = None,
+    may_modify: options.MayModify = False,
 ) -> None:
-    """Make a new font from pictures of a few characters, or of one line of text.
+    """Make a new font from pictures, from another font with other attributes, or by chance.
 
     Character options add up. With none, the scripts that are pictured are filled out.
     """
@@ -44,6 +56,14 @@ def create(
             images=images,
             line=line,
             text=text,
+            like=like,
+            random=random,
+            seed=seed,
+            weight=weight,
+            width=width,
+            slant=slant,
+            contrast=contrast,
+            serifs=serifs,
             chars=chars or (),
             chars_file=chars_file or (),
             charset=charset or (),
@@ -53,6 +73,7 @@ def create(
             tune=options.parse_tune(tune),
             model=model,
             family=family,
+            may_modify=may_modify,
             progress=progress,
         )
     announce(result, output)

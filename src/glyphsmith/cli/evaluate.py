@@ -7,11 +7,13 @@ from typing import Annotated, Literal
 import typer
 
 from glyphsmith.cli import options
+from glyphsmith.cli.evaluate_capture import capture
 from glyphsmith.cli.progress import progress_bar
 from glyphsmith.cli.text import printable
 from glyphsmith.errors import InputError
 
 app = typer.Typer(help="Measure a model on fonts that it never saw.", no_args_is_help=True)
+app.command()(capture)
 
 Dataset = Annotated[str, typer.Argument(help="The dataset that the model was trained on.")]
 Fonts = Annotated[

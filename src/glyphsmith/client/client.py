@@ -12,6 +12,7 @@ from typing import Self
 
 import grpc
 
+from glyphsmith.attributes.controls import Controls
 from glyphsmith.client import messages
 from glyphsmith.client.calls import Caller, ServerError
 from glyphsmith.client.channel import ConnectionSettings, open_channel
@@ -33,7 +34,7 @@ from glyphsmith.v1 import (
     style_encoder_pb2_grpc,
 )
 from glyphsmith.v1.jobs_pb2 import Job
-from glyphsmith.v1.style_encoder_pb2 import Style
+from glyphsmith.v1.style_encoder_pb2 import EncodeStyleRequest, Style
 
 
 @dataclass(frozen=True)
@@ -88,31 +89,61 @@ class Client:
         return self._encode(messages.style_request_message(request, font), progress)
 
     def encode_images(
-        self, images: Mapping[str, bytes], tune: Tune = "auto", progress: Progress = no_progress
+        self,
+        images: Mapping[str, bytes],
+        tune: Tune = "auto",
+        progress: Progress = no_progress,
+        *,
+        unlabelled: Sequence[bytes] = (),
     ) -> Style:
-        """`images` are PNG or JPEG files, keyed by the character that each shows."""
-        request = style_encoder_pb2.EncodeStyleRequest(
-            images=style_encoder_pb2.ReferenceImages(by_char=images),
-            tuning=messages.tuning_message(tune),
-        )
-        if request.ByteSize() > messages.MAX_MESSAGE_BYTES - 1024:
-            raise LimitError(f"the images must fit in {messages.MAX_MESSAGE_BYTES >> 20} MiB")
-        return self._encode(request, progress)
+        """PNG or JPEG files: `images` by the character each shows, the rest for style alone."""
+        pictures = style_encoder_pb2.ReferenceImages(by_char=images, unlabelled=unlabelled)
+        return self._encode_new(EncodeStyleRequest(images=pictures), tune, progress)
+
+    def encode_line(
+        self,
+        image: bytes,
+        text: str | None = None,
+        tune: Tune = "auto",
+        progress: Progress = no_progress,
+    ) -> Style:
+        """`image` is a PNG or JPEG file of one line, and `text` what it says, if that is known."""
+        line = style_encoder_pb2.LineImage(image=image, text=text)
+        return self._encode_new(EncodeStyleRequest(line=line), tune, progress)
+
+    def encode_random(
+        self,
+        seed: int,
+        serifs: bool | None = None,
+        tune: Tune = "auto",
+        progress: Progress = no_progress,
+    ) -> Style:
+        random = style_encoder_pb2.RandomStyle(seed=seed, serifs=serifs)
+        return self._encode_new(EncodeStyleRequest(random=random), tune, progress)
 
     def self_tests(self, style: Style) -> Sequence[SelfTest]:
         return [SelfTest(test.script, test.glyphs, test.overlap) for test in style.self_tests]
 
-    def generate(self, style: Style, chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
-        return map(messages.read_result, self.glyph_messages(style, chars))
+    def generate(
+        self, style: Style, chars: Sequence[str], controls: Controls | None = None
+    ) -> Iterator[NewGlyph | Failure]:
+        return map(messages.read_result, self.glyph_messages(style, chars, controls=controls))
 
     def glyph_messages(
-        self, style: Style, chars: Sequence[str], image_size: int = 0
+        self,
+        style: Style,
+        chars: Sequence[str],
+        image_size: int = 0,
+        controls: Controls | None = None,
     ) -> Iterator[generator_pb2.GlyphResult]:
         """The results as they are sent, which can hold images. A broken stream is resumed."""
         received = 0
         for attempt in self._caller.attempts():
             request = generator_pb2.GenerateGlyphsRequest(
-                style_id=style.id, chars="".join(chars[received:]), image_size=image_size
+                style_id=style.id,
+                chars="".join(chars[received:]),
+                image_size=image_size,
+                controls=generator_pb2.Controls(**controls.given) if controls else None,
             )
             with attempt, self._caller.stream(self._generator.GenerateGlyphs, request) as responses:
                 for response in responses:
@@ -178,7 +209,13 @@ class Client:
         request = jobs_pb2.CancelJobRequest(job_id=job_id)
         return self._caller.retried(self._jobs.CancelJob, request).job
 
-    def _encode(self, request: style_encoder_pb2.EncodeStyleRequest, progress: Progress) -> Style:
+    def _encode_new(self, request: EncodeStyleRequest, tune: Tune, progress: Progress) -> Style:
+        request.tuning.CopyFrom(messages.tuning_message(tune))
+        if request.ByteSize() > messages.MAX_MESSAGE_BYTES - 1024:
+            raise LimitError(f"the images must fit in {messages.MAX_MESSAGE_BYTES >> 20} MiB")
+        return self._encode(request, progress)
+
+    def _encode(self, request: EncodeStyleRequest, progress: Progress) -> Style:
         request.request_id = uuid.uuid4().hex
         response = style_encoder_pb2.EncodeStyleResponse()
         for attempt in self._caller.attempts():

@@ -6,6 +6,7 @@ Coordinates travel as doubles, so an outline that crosses the wire equals the on
 from collections.abc import Iterator
 from dataclasses import asdict
 
+from glyphsmith.attributes.controls import Controls
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.completion.options import Options
 from glyphsmith.engine import Progress, StyleRequest, Tune
@@ -47,6 +48,10 @@ def tuning_message(tune: Tune) -> common_pb2.Tuning:
 
 def read_tuning(message: common_pb2.Tuning) -> Tune:
     return (message.steps or "off") if message.HasField("steps") else "auto"
+
+
+def read_controls(message: generator_pb2.Controls) -> Controls:
+    return Controls(**{field.name: value for field, value in message.ListFields()})
 
 
 def options_message(options: Options) -> common_pb2.CompletionOptions:

@@ -25,41 +25,43 @@ _sym_db = _symbol_database.Default()
 from glyphsmith.v1 import common_pb2 as glyphsmith_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dglyphsmith/v1/generator.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"L\n\x15GenerateGlyphsRequest\x12\x10\n\x08style_id\x18\x01 \x01(\t\x12\r\n\x05\x63hars\x18\x02 \x01(\t\x12\x12\n\nimage_size\x18\x03 \x01(\r\"E\n\x16GenerateGlyphsResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.glyphsmith.v1.GlyphResult\"`\n\x0bGlyphResult\x12\x0c\n\x04\x63har\x18\x01 \x01(\t\x12%\n\x05glyph\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.GlyphH\x00\x12\x11\n\x07\x66\x61ilure\x18\x03 \x01(\tH\x00\x42\t\n\x07outcome\"\xcf\x01\n\x05Glyph\x12(\n\x08\x63ontours\x18\x01 \x03(\x0b\x32\x16.glyphsmith.v1.Contour\x12\x0f\n\x07\x61\x64vance\x18\x02 \x01(\x05\x12%\n\x06method\x18\x03 \x01(\x0e\x32\x15.glyphsmith.v1.Method\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12\x11\n\x04\x62\x61se\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05image\x18\x06 \x01(\x0c\x12%\n\x06\x62ounds\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.BoundsB\x07\n\x05_base\"B\n\x06\x42ounds\x12\x0c\n\x04left\x18\x01 \x01(\x01\x12\x0e\n\x06\x62ottom\x18\x02 \x01(\x01\x12\r\n\x05right\x18\x03 \x01(\x01\x12\x0b\n\x03top\x18\x04 \x01(\x01\"3\n\x07\x43ontour\x12(\n\x08segments\x18\x01 \x03(\x0b\x32\x16.glyphsmith.v1.Segment\"A\n\x07Segment\x12!\n\x04verb\x18\x01 \x01(\x0e\x32\x13.glyphsmith.v1.Verb\x12\x13\n\x0b\x63oordinates\x18\x02 \x03(\x01\"\x94\x01\n\x13\x43ompleteFontRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSource\x12\x31\n\x07options\x18\x03 \x01(\x0b\x32 .glyphsmith.v1.CompletionOptions\x12\r\n\x05proof\x18\x04 \x01(\x08\"\xb4\x01\n\x14\x43ompleteFontResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12\x0e\n\x04\x66ont\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06report\x18\x03 \x01(\x0cH\x00\x12\x0f\n\x05proof\x18\x04 \x01(\x0cH\x00\x12\x33\n\x07summary\x18\x05 \x01(\x0b\x32 .glyphsmith.v1.CompletionSummaryH\x00\x42\x07\n\x05\x65vent\"k\n\x11\x43ompletionSummary\x12\x0c\n\x04kept\x18\x01 \x01(\r\x12\x0c\n\x04made\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\x12\x13\n\x0b\x66ont_sha256\x18\x04 \x01(\t\x12\x15\n\rmodel_version\x18\x05 \x01(\t\"\x11\n\x0fGetModelRequest\")\n\x10GetModelResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t*p\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n\x0cMETHOD_ALIAS\x10\x01\x12\x12\n\x0eMETHOD_COMPOSE\x10\x02\x12\x13\n\x0fMETHOD_ASSEMBLE\x10\x03\x12\x13\n\x0fMETHOD_GENERATE\x10\x04*\x95\x01\n\x04Verb\x12\x14\n\x10VERB_UNSPECIFIED\x10\x00\x12\r\n\tVERB_MOVE\x10\x01\x12\r\n\tVERB_LINE\x10\x02\x12\x0e\n\nVERB_CUBIC\x10\x03\x12\x12\n\x0eVERB_QUADRATIC\x10\x04\x12\x17\n\x13VERB_QUADRATIC_LOOP\x10\x05\x12\x0e\n\nVERB_CLOSE\x10\x06\x12\x0c\n\x08VERB_END\x10\x07\x32\x94\x02\n\tGenerator\x12_\n\x0eGenerateGlyphs\x12$.glyphsmith.v1.GenerateGlyphsRequest\x1a%.glyphsmith.v1.GenerateGlyphsResponse0\x01\x12Y\n\x0c\x43ompleteFont\x12\".glyphsmith.v1.CompleteFontRequest\x1a#.glyphsmith.v1.CompleteFontResponse0\x01\x12K\n\x08GetModel\x12\x1e.glyphsmith.v1.GetModelRequest\x1a\x1f.glyphsmith.v1.GetModelResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1dglyphsmith/v1/generator.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"w\n\x15GenerateGlyphsRequest\x12\x10\n\x08style_id\x18\x01 \x01(\t\x12\r\n\x05\x63hars\x18\x02 \x01(\t\x12\x12\n\nimage_size\x18\x03 \x01(\r\x12)\n\x08\x63ontrols\x18\x04 \x01(\x0b\x32\x17.glyphsmith.v1.Controls\"\x8a\x01\n\x08\x43ontrols\x12\x13\n\x06weight\x18\x01 \x01(\x01H\x00\x88\x01\x01\x12\x12\n\x05width\x18\x02 \x01(\x01H\x01\x88\x01\x01\x12\x12\n\x05slant\x18\x03 \x01(\x01H\x02\x88\x01\x01\x12\x15\n\x08\x63ontrast\x18\x04 \x01(\x01H\x03\x88\x01\x01\x42\t\n\x07_weightB\x08\n\x06_widthB\x08\n\x06_slantB\x0b\n\t_contrast\"E\n\x16GenerateGlyphsResponse\x12+\n\x07results\x18\x01 \x03(\x0b\x32\x1a.glyphsmith.v1.GlyphResult\"`\n\x0bGlyphResult\x12\x0c\n\x04\x63har\x18\x01 \x01(\t\x12%\n\x05glyph\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.GlyphH\x00\x12\x11\n\x07\x66\x61ilure\x18\x03 \x01(\tH\x00\x42\t\n\x07outcome\"\xcf\x01\n\x05Glyph\x12(\n\x08\x63ontours\x18\x01 \x03(\x0b\x32\x16.glyphsmith.v1.Contour\x12\x0f\n\x07\x61\x64vance\x18\x02 \x01(\x05\x12%\n\x06method\x18\x03 \x01(\x0e\x32\x15.glyphsmith.v1.Method\x12\x12\n\nconfidence\x18\x04 \x01(\x01\x12\x11\n\x04\x62\x61se\x18\x05 \x01(\tH\x00\x88\x01\x01\x12\r\n\x05image\x18\x06 \x01(\x0c\x12%\n\x06\x62ounds\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.BoundsB\x07\n\x05_base\"B\n\x06\x42ounds\x12\x0c\n\x04left\x18\x01 \x01(\x01\x12\x0e\n\x06\x62ottom\x18\x02 \x01(\x01\x12\r\n\x05right\x18\x03 \x01(\x01\x12\x0b\n\x03top\x18\x04 \x01(\x01\"3\n\x07\x43ontour\x12(\n\x08segments\x18\x01 \x03(\x0b\x32\x16.glyphsmith.v1.Segment\"A\n\x07Segment\x12!\n\x04verb\x18\x01 \x01(\x0e\x32\x13.glyphsmith.v1.Verb\x12\x13\n\x0b\x63oordinates\x18\x02 \x03(\x01\"\x94\x01\n\x13\x43ompleteFontRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12\'\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSource\x12\x31\n\x07options\x18\x03 \x01(\x0b\x32 .glyphsmith.v1.CompletionOptions\x12\r\n\x05proof\x18\x04 \x01(\x08\"\xb4\x01\n\x14\x43ompleteFontResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12\x0e\n\x04\x66ont\x18\x02 \x01(\x0cH\x00\x12\x10\n\x06report\x18\x03 \x01(\x0cH\x00\x12\x0f\n\x05proof\x18\x04 \x01(\x0cH\x00\x12\x33\n\x07summary\x18\x05 \x01(\x0b\x32 .glyphsmith.v1.CompletionSummaryH\x00\x42\x07\n\x05\x65vent\"k\n\x11\x43ompletionSummary\x12\x0c\n\x04kept\x18\x01 \x01(\r\x12\x0c\n\x04made\x18\x02 \x01(\r\x12\x0e\n\x06\x66\x61iled\x18\x03 \x01(\r\x12\x13\n\x0b\x66ont_sha256\x18\x04 \x01(\t\x12\x15\n\rmodel_version\x18\x05 \x01(\t\"\x11\n\x0fGetModelRequest\")\n\x10GetModelResponse\x12\x15\n\rmodel_version\x18\x01 \x01(\t*p\n\x06Method\x12\x16\n\x12METHOD_UNSPECIFIED\x10\x00\x12\x10\n\x0cMETHOD_ALIAS\x10\x01\x12\x12\n\x0eMETHOD_COMPOSE\x10\x02\x12\x13\n\x0fMETHOD_ASSEMBLE\x10\x03\x12\x13\n\x0fMETHOD_GENERATE\x10\x04*\x95\x01\n\x04Verb\x12\x14\n\x10VERB_UNSPECIFIED\x10\x00\x12\r\n\tVERB_MOVE\x10\x01\x12\r\n\tVERB_LINE\x10\x02\x12\x0e\n\nVERB_CUBIC\x10\x03\x12\x12\n\x0eVERB_QUADRATIC\x10\x04\x12\x17\n\x13VERB_QUADRATIC_LOOP\x10\x05\x12\x0e\n\nVERB_CLOSE\x10\x06\x12\x0c\n\x08VERB_END\x10\x07\x32\x94\x02\n\tGenerator\x12_\n\x0eGenerateGlyphs\x12$.glyphsmith.v1.GenerateGlyphsRequest\x1a%.glyphsmith.v1.GenerateGlyphsResponse0\x01\x12Y\n\x0c\x43ompleteFont\x12\".glyphsmith.v1.CompleteFontRequest\x1a#.glyphsmith.v1.CompleteFontResponse0\x01\x12K\n\x08GetModel\x12\x1e.glyphsmith.v1.GetModelRequest\x1a\x1f.glyphsmith.v1.GetModelResponseb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'glyphsmith.v1.generator_pb2', _globals)
 if not _descriptor._USE_C_DESCRIPTORS:
   DESCRIPTOR._loaded_options = None
-  _globals['_METHOD']._serialized_start=1226
-  _globals['_METHOD']._serialized_end=1338
-  _globals['_VERB']._serialized_start=1341
-  _globals['_VERB']._serialized_end=1490
+  _globals['_METHOD']._serialized_start=1410
+  _globals['_METHOD']._serialized_end=1522
+  _globals['_VERB']._serialized_start=1525
+  _globals['_VERB']._serialized_end=1674
   _globals['_GENERATEGLYPHSREQUEST']._serialized_start=76
-  _globals['_GENERATEGLYPHSREQUEST']._serialized_end=152
-  _globals['_GENERATEGLYPHSRESPONSE']._serialized_start=154
-  _globals['_GENERATEGLYPHSRESPONSE']._serialized_end=223
-  _globals['_GLYPHRESULT']._serialized_start=225
-  _globals['_GLYPHRESULT']._serialized_end=321
-  _globals['_GLYPH']._serialized_start=324
-  _globals['_GLYPH']._serialized_end=531
-  _globals['_BOUNDS']._serialized_start=533
-  _globals['_BOUNDS']._serialized_end=599
-  _globals['_CONTOUR']._serialized_start=601
-  _globals['_CONTOUR']._serialized_end=652
-  _globals['_SEGMENT']._serialized_start=654
-  _globals['_SEGMENT']._serialized_end=719
-  _globals['_COMPLETEFONTREQUEST']._serialized_start=722
-  _globals['_COMPLETEFONTREQUEST']._serialized_end=870
-  _globals['_COMPLETEFONTRESPONSE']._serialized_start=873
-  _globals['_COMPLETEFONTRESPONSE']._serialized_end=1053
-  _globals['_COMPLETIONSUMMARY']._serialized_start=1055
-  _globals['_COMPLETIONSUMMARY']._serialized_end=1162
-  _globals['_GETMODELREQUEST']._serialized_start=1164
-  _globals['_GETMODELREQUEST']._serialized_end=1181
-  _globals['_GETMODELRESPONSE']._serialized_start=1183
-  _globals['_GETMODELRESPONSE']._serialized_end=1224
-  _globals['_GENERATOR']._serialized_start=1493
-  _globals['_GENERATOR']._serialized_end=1769
+  _globals['_GENERATEGLYPHSREQUEST']._serialized_end=195
+  _globals['_CONTROLS']._serialized_start=198
+  _globals['_CONTROLS']._serialized_end=336
+  _globals['_GENERATEGLYPHSRESPONSE']._serialized_start=338
+  _globals['_GENERATEGLYPHSRESPONSE']._serialized_end=407
+  _globals['_GLYPHRESULT']._serialized_start=409
+  _globals['_GLYPHRESULT']._serialized_end=505
+  _globals['_GLYPH']._serialized_start=508
+  _globals['_GLYPH']._serialized_end=715
+  _globals['_BOUNDS']._serialized_start=717
+  _globals['_BOUNDS']._serialized_end=783
+  _globals['_CONTOUR']._serialized_start=785
+  _globals['_CONTOUR']._serialized_end=836
+  _globals['_SEGMENT']._serialized_start=838
+  _globals['_SEGMENT']._serialized_end=903
+  _globals['_COMPLETEFONTREQUEST']._serialized_start=906
+  _globals['_COMPLETEFONTREQUEST']._serialized_end=1054
+  _globals['_COMPLETEFONTRESPONSE']._serialized_start=1057
+  _globals['_COMPLETEFONTRESPONSE']._serialized_end=1237
+  _globals['_COMPLETIONSUMMARY']._serialized_start=1239
+  _globals['_COMPLETIONSUMMARY']._serialized_end=1346
+  _globals['_GETMODELREQUEST']._serialized_start=1348
+  _globals['_GETMODELREQUEST']._serialized_end=1365
+  _globals['_GETMODELRESPONSE']._serialized_start=1367
+  _globals['_GETMODELRESPONSE']._serialized_end=1408
+  _globals['_GENERATOR']._serialized_start=1677
+  _globals['_GENERATOR']._serialized_end=1953
 # @@protoc_insertion_point(module_scope)

@@ -105,26 +105,81 @@ class GenerateGlyphsRequest(_message.Message):
     STYLE_ID_FIELD_NUMBER: _builtins.int
     CHARS_FIELD_NUMBER: _builtins.int
     IMAGE_SIZE_FIELD_NUMBER: _builtins.int
+    CONTROLS_FIELD_NUMBER: _builtins.int
     style_id: _builtins.str
     """From StyleEncoder.EncodeStyle."""
     chars: _builtins.str
     """Each code point is drawn as it stands."""
     image_size: _builtins.int
     """The side of each glyph's image in pixels, at most 256. Zero sends no images."""
+    @_builtins.property
+    def controls(self) -> Global___Controls:
+        """Absent draws the style as it is."""
+
     def __init__(
         self,
         *,
         style_id: _builtins.str = ...,
         chars: _builtins.str = ...,
         image_size: _builtins.int = ...,
+        controls: Global___Controls | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["controls", b"controls"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chars", b"chars", "image_size", b"image_size", "style_id", b"style_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chars", b"chars", "controls", b"controls", "image_size", b"image_size", "style_id", b"style_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GenerateGlyphsRequest: _TypeAlias = GenerateGlyphsRequest  # noqa: Y015
+
+@_typing.final
+class Controls(_message.Message):
+    """Attributes to draw a style with, as in `glyphsmith create`. Those that are absent stay."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    WEIGHT_FIELD_NUMBER: _builtins.int
+    WIDTH_FIELD_NUMBER: _builtins.int
+    SLANT_FIELD_NUMBER: _builtins.int
+    CONTRAST_FIELD_NUMBER: _builtins.int
+    weight: _builtins.float
+    """From 100 to 900."""
+    width: _builtins.float
+    """From 50 to 200 per cent of normal."""
+    slant: _builtins.float
+    """From -20 to 30 degrees to the right."""
+    contrast: _builtins.float
+    """Thick strokes over thin ones, from 1 to 8."""
+    def __init__(
+        self,
+        *,
+        weight: _builtins.float | None = ...,
+        width: _builtins.float | None = ...,
+        slant: _builtins.float | None = ...,
+        contrast: _builtins.float | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_contrast", b"_contrast", "_slant", b"_slant", "_weight", b"_weight", "_width", b"_width", "contrast", b"contrast", "slant", b"slant", "weight", b"weight", "width", b"width"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_contrast", b"_contrast", "_slant", b"_slant", "_weight", b"_weight", "_width", b"_width", "contrast", b"contrast", "slant", b"slant", "weight", b"weight", "width", b"width"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__contrast: _TypeAlias = _typing.Literal["contrast"]  # noqa: Y015
+    _WhichOneofArgType__contrast: _TypeAlias = _typing.Literal["_contrast", b"_contrast"]  # noqa: Y015
+    _WhichOneofReturnType__slant: _TypeAlias = _typing.Literal["slant"]  # noqa: Y015
+    _WhichOneofArgType__slant: _TypeAlias = _typing.Literal["_slant", b"_slant"]  # noqa: Y015
+    _WhichOneofReturnType__weight: _TypeAlias = _typing.Literal["weight"]  # noqa: Y015
+    _WhichOneofArgType__weight: _TypeAlias = _typing.Literal["_weight", b"_weight"]  # noqa: Y015
+    _WhichOneofReturnType__width: _TypeAlias = _typing.Literal["width"]  # noqa: Y015
+    _WhichOneofArgType__width: _TypeAlias = _typing.Literal["_width", b"_width"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__contrast) -> _WhichOneofReturnType__contrast | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__slant) -> _WhichOneofReturnType__slant | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__weight) -> _WhichOneofReturnType__weight | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__width) -> _WhichOneofReturnType__width | None: ...
+
+Global___Controls: _TypeAlias = Controls  # noqa: Y015
 
 @_typing.final
 class GenerateGlyphsResponse(_message.Message):

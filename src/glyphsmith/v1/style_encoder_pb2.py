@@ -25,7 +25,7 @@ _sym_db = _symbol_database.Default()
 from glyphsmith.v1 import common_pb2 as glyphsmith_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!glyphsmith/v1/style_encoder.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"\xea\x01\n\x12\x45ncodeStyleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSourceH\x00\x12\x30\n\x06images\x18\x03 \x01(\x0b\x32\x1e.glyphsmith.v1.ReferenceImagesH\x00\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\x12\r\n\x05\x63hars\x18\x05 \x01(\t\x12\x11\n\tlanguages\x18\x06 \x03(\t\x12%\n\x06tuning\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.TuningB\x0c\n\nreferences\"}\n\x0fReferenceImages\x12;\n\x07\x62y_char\x18\x01 \x03(\x0b\x32*.glyphsmith.v1.ReferenceImages.ByCharEntry\x1a-\n\x0b\x42yCharEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"r\n\x13\x45ncodeStyleResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12%\n\x05style\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.StyleH\x00\x42\x07\n\x05\x65vent\"m\n\x05Style\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rmodel_version\x18\x02 \x01(\t\x12\x14\n\x0cunits_per_em\x18\x03 \x01(\r\x12+\n\nself_tests\x18\x04 \x03(\x0b\x32\x17.glyphsmith.v1.SelfTest\";\n\x08SelfTest\x12\x0e\n\x06script\x18\x01 \x01(\t\x12\x0e\n\x06glyphs\x18\x02 \x01(\r\x12\x0f\n\x07overlap\x18\x03 \x01(\x01\x32\x66\n\x0cStyleEncoder\x12V\n\x0b\x45ncodeStyle\x12!.glyphsmith.v1.EncodeStyleRequest\x1a\".glyphsmith.v1.EncodeStyleResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n!glyphsmith/v1/style_encoder.proto\x12\rglyphsmith.v1\x1a\x1aglyphsmith/v1/common.proto\"\xc2\x02\n\x12\x45ncodeStyleRequest\x12\x12\n\nrequest_id\x18\x01 \x01(\t\x12)\n\x04\x66ont\x18\x02 \x01(\x0b\x32\x19.glyphsmith.v1.FontSourceH\x00\x12\x30\n\x06images\x18\x03 \x01(\x0b\x32\x1e.glyphsmith.v1.ReferenceImagesH\x00\x12(\n\x04line\x18\x08 \x01(\x0b\x32\x18.glyphsmith.v1.LineImageH\x00\x12,\n\x06random\x18\t \x01(\x0b\x32\x1a.glyphsmith.v1.RandomStyleH\x00\x12\x0c\n\x04\x66\x61\x63\x65\x18\x04 \x01(\r\x12\r\n\x05\x63hars\x18\x05 \x01(\t\x12\x11\n\tlanguages\x18\x06 \x03(\t\x12%\n\x06tuning\x18\x07 \x01(\x0b\x32\x15.glyphsmith.v1.TuningB\x0c\n\nreferences\"\x91\x01\n\x0fReferenceImages\x12;\n\x07\x62y_char\x18\x01 \x03(\x0b\x32*.glyphsmith.v1.ReferenceImages.ByCharEntry\x12\x12\n\nunlabelled\x18\x02 \x03(\x0c\x1a-\n\x0b\x42yCharEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x0c:\x02\x38\x01\"6\n\tLineImage\x12\r\n\x05image\x18\x01 \x01(\x0c\x12\x11\n\x04text\x18\x02 \x01(\tH\x00\x88\x01\x01\x42\x07\n\x05_text\";\n\x0bRandomStyle\x12\x0c\n\x04seed\x18\x01 \x01(\x04\x12\x13\n\x06serifs\x18\x02 \x01(\x08H\x00\x88\x01\x01\x42\t\n\x07_serifs\"r\n\x13\x45ncodeStyleResponse\x12+\n\x08progress\x18\x01 \x01(\x0b\x32\x17.glyphsmith.v1.ProgressH\x00\x12%\n\x05style\x18\x02 \x01(\x0b\x32\x14.glyphsmith.v1.StyleH\x00\x42\x07\n\x05\x65vent\"m\n\x05Style\x12\n\n\x02id\x18\x01 \x01(\t\x12\x15\n\rmodel_version\x18\x02 \x01(\t\x12\x14\n\x0cunits_per_em\x18\x03 \x01(\r\x12+\n\nself_tests\x18\x04 \x03(\x0b\x32\x17.glyphsmith.v1.SelfTest\";\n\x08SelfTest\x12\x0e\n\x06script\x18\x01 \x01(\t\x12\x0e\n\x06glyphs\x18\x02 \x01(\r\x12\x0f\n\x07overlap\x18\x03 \x01(\x01\x32\x66\n\x0cStyleEncoder\x12V\n\x0b\x45ncodeStyle\x12!.glyphsmith.v1.EncodeStyleRequest\x1a\".glyphsmith.v1.EncodeStyleResponse0\x01\x62\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -35,17 +35,21 @@ if not _descriptor._USE_C_DESCRIPTORS:
   _globals['_REFERENCEIMAGES_BYCHARENTRY']._loaded_options = None
   _globals['_REFERENCEIMAGES_BYCHARENTRY']._serialized_options = b'8\001'
   _globals['_ENCODESTYLEREQUEST']._serialized_start=81
-  _globals['_ENCODESTYLEREQUEST']._serialized_end=315
-  _globals['_REFERENCEIMAGES']._serialized_start=317
-  _globals['_REFERENCEIMAGES']._serialized_end=442
-  _globals['_REFERENCEIMAGES_BYCHARENTRY']._serialized_start=397
-  _globals['_REFERENCEIMAGES_BYCHARENTRY']._serialized_end=442
-  _globals['_ENCODESTYLERESPONSE']._serialized_start=444
-  _globals['_ENCODESTYLERESPONSE']._serialized_end=558
-  _globals['_STYLE']._serialized_start=560
-  _globals['_STYLE']._serialized_end=669
-  _globals['_SELFTEST']._serialized_start=671
-  _globals['_SELFTEST']._serialized_end=730
-  _globals['_STYLEENCODER']._serialized_start=732
-  _globals['_STYLEENCODER']._serialized_end=834
+  _globals['_ENCODESTYLEREQUEST']._serialized_end=403
+  _globals['_REFERENCEIMAGES']._serialized_start=406
+  _globals['_REFERENCEIMAGES']._serialized_end=551
+  _globals['_REFERENCEIMAGES_BYCHARENTRY']._serialized_start=506
+  _globals['_REFERENCEIMAGES_BYCHARENTRY']._serialized_end=551
+  _globals['_LINEIMAGE']._serialized_start=553
+  _globals['_LINEIMAGE']._serialized_end=607
+  _globals['_RANDOMSTYLE']._serialized_start=609
+  _globals['_RANDOMSTYLE']._serialized_end=668
+  _globals['_ENCODESTYLERESPONSE']._serialized_start=670
+  _globals['_ENCODESTYLERESPONSE']._serialized_end=784
+  _globals['_STYLE']._serialized_start=786
+  _globals['_STYLE']._serialized_end=895
+  _globals['_SELFTEST']._serialized_start=897
+  _globals['_SELFTEST']._serialized_end=956
+  _globals['_STYLEENCODER']._serialized_start=958
+  _globals['_STYLEENCODER']._serialized_end=1060
 # @@protoc_insertion_point(module_scope)

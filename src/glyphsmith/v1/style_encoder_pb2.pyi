@@ -28,6 +28,8 @@ class EncodeStyleRequest(_message.Message):
     REQUEST_ID_FIELD_NUMBER: _builtins.int
     FONT_FIELD_NUMBER: _builtins.int
     IMAGES_FIELD_NUMBER: _builtins.int
+    LINE_FIELD_NUMBER: _builtins.int
+    RANDOM_FIELD_NUMBER: _builtins.int
     FACE_FIELD_NUMBER: _builtins.int
     CHARS_FIELD_NUMBER: _builtins.int
     LANGUAGES_FIELD_NUMBER: _builtins.int
@@ -47,6 +49,14 @@ class EncodeStyleRequest(_message.Message):
         """Pictures of single characters."""
 
     @_builtins.property
+    def line(self) -> Global___LineImage:
+        """A picture of one line of text."""
+
+    @_builtins.property
+    def random(self) -> Global___RandomStyle:
+        """A new style, by chance."""
+
+    @_builtins.property
     def languages(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
         """Languages such as "ja" or "zh-Hant" choose the forms of Han."""
 
@@ -60,16 +70,18 @@ class EncodeStyleRequest(_message.Message):
         request_id: _builtins.str = ...,
         font: _common_pb2.FontSource | None = ...,
         images: Global___ReferenceImages | None = ...,
+        line: Global___LineImage | None = ...,
+        random: Global___RandomStyle | None = ...,
         face: _builtins.int = ...,
         chars: _builtins.str = ...,
         languages: _abc.Iterable[_builtins.str] | None = ...,
         tuning: _common_pb2.Tuning | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["font", b"font", "images", b"images", "references", b"references", "tuning", b"tuning"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["font", b"font", "images", b"images", "line", b"line", "random", b"random", "references", b"references", "tuning", b"tuning"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["chars", b"chars", "face", b"face", "font", b"font", "images", b"images", "languages", b"languages", "references", b"references", "request_id", b"request_id", "tuning", b"tuning"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["chars", b"chars", "face", b"face", "font", b"font", "images", b"images", "languages", b"languages", "line", b"line", "random", b"random", "references", b"references", "request_id", b"request_id", "tuning", b"tuning"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_references: _TypeAlias = _typing.Literal["font", "images"]  # noqa: Y015
+    _WhichOneofReturnType_references: _TypeAlias = _typing.Literal["font", "images", "line", "random"]  # noqa: Y015
     _WhichOneofArgType_references: _TypeAlias = _typing.Literal["references", b"references"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_references) -> _WhichOneofReturnType_references | None: ...
 
@@ -102,22 +114,84 @@ class ReferenceImages(_message.Message):
         def WhichOneof(self, oneof_group: _Never) -> None: ...
 
     BY_CHAR_FIELD_NUMBER: _builtins.int
+    UNLABELLED_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def by_char(self) -> _containers.ScalarMap[_builtins.str, _builtins.bytes]:
         """PNG or JPEG files, keyed by the character that each shows."""
+
+    @_builtins.property
+    def unlabelled(self) -> _containers.RepeatedScalarFieldContainer[_builtins.bytes]:
+        """Files that each show some Latin letter or digit, used for style alone. The first 64 count."""
 
     def __init__(
         self,
         *,
         by_char: _abc.Mapping[_builtins.str, _builtins.bytes] | None = ...,
+        unlabelled: _abc.Iterable[_builtins.bytes] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_char", b"by_char"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["by_char", b"by_char", "unlabelled", b"unlabelled"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___ReferenceImages: _TypeAlias = ReferenceImages  # noqa: Y015
+
+@_typing.final
+class LineImage(_message.Message):
+    """A picture of one line of text."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    IMAGE_FIELD_NUMBER: _builtins.int
+    TEXT_FIELD_NUMBER: _builtins.int
+    image: _builtins.bytes
+    """A PNG or JPEG file."""
+    text: _builtins.str
+    """What it says. With it, the pictured letters are learned from; without it, only their style."""
+    def __init__(
+        self,
+        *,
+        image: _builtins.bytes = ...,
+        text: _builtins.str | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_text", b"_text", "text", b"text"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_text", b"_text", "image", b"image", "text", b"text"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__text: _TypeAlias = _typing.Literal["text"]  # noqa: Y015
+    _WhichOneofArgType__text: _TypeAlias = _typing.Literal["_text", b"_text"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__text) -> _WhichOneofReturnType__text | None: ...
+
+Global___LineImage: _TypeAlias = LineImage  # noqa: Y015
+
+@_typing.final
+class RandomStyle(_message.Message):
+    """A new style, by chance. GenerateGlyphsRequest.controls gives it attributes."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    SEED_FIELD_NUMBER: _builtins.int
+    SERIFS_FIELD_NUMBER: _builtins.int
+    seed: _builtins.int
+    """The same seed gives the same style."""
+    serifs: _builtins.bool
+    """Absent leaves serifs to chance too."""
+    def __init__(
+        self,
+        *,
+        seed: _builtins.int = ...,
+        serifs: _builtins.bool | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_serifs", b"_serifs", "serifs", b"serifs"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_serifs", b"_serifs", "seed", b"seed", "serifs", b"serifs"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__serifs: _TypeAlias = _typing.Literal["serifs"]  # noqa: Y015
+    _WhichOneofArgType__serifs: _TypeAlias = _typing.Literal["_serifs", b"_serifs"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__serifs) -> _WhichOneofReturnType__serifs | None: ...
+
+Global___RandomStyle: _TypeAlias = RandomStyle  # noqa: Y015
 
 @_typing.final
 class EncodeStyleResponse(_message.Message):

@@ -47,7 +47,7 @@ class StyleEncoderServicer:
     """
 
     def EncodeStyle(self, request, context):
-        """Turns a font or reference images into a stored style. Streams progress, then the style.
+        """Turns a font, pictures or a seed into a stored style. Streams progress, then the style.
         """
         context.set_code(grpc.StatusCode.UNIMPLEMENTED)
         context.set_details('Method not implemented!')

@@ -34,7 +34,7 @@ class StyleEncoderStub:
     @_typing.overload
     def __new__(cls, channel: _aio.Channel) -> StyleEncoderAsyncStub: ...
     EncodeStyle: _grpc.UnaryStreamMultiCallable[_style_encoder_pb2.EncodeStyleRequest, _style_encoder_pb2.EncodeStyleResponse]
-    """Turns a font or reference images into a stored style. Streams progress, then the style."""
+    """Turns a font, pictures or a seed into a stored style. Streams progress, then the style."""
 
 @_typing.type_check_only
 class StyleEncoderAsyncStub(StyleEncoderStub):
@@ -42,7 +42,7 @@ class StyleEncoderAsyncStub(StyleEncoderStub):
 
     def __init__(self, channel: _aio.Channel) -> None: ...
     EncodeStyle: _aio.UnaryStreamMultiCallable[_style_encoder_pb2.EncodeStyleRequest, _style_encoder_pb2.EncodeStyleResponse]  # type: ignore[assignment]
-    """Turns a font or reference images into a stored style. Streams progress, then the style."""
+    """Turns a font, pictures or a seed into a stored style. Streams progress, then the style."""
 
 class StyleEncoderServicer(metaclass=_abc_1.ABCMeta):
     """Learns styles."""
@@ -53,6 +53,6 @@ class StyleEncoderServicer(metaclass=_abc_1.ABCMeta):
         request: _style_encoder_pb2.EncodeStyleRequest,
         context: _ServicerContext,
     ) -> _typing.Union[_abc.Iterator[_style_encoder_pb2.EncodeStyleResponse], _abc.AsyncIterator[_style_encoder_pb2.EncodeStyleResponse]]:
-        """Turns a font or reference images into a stored style. Streams progress, then the style."""
+        """Turns a font, pictures or a seed into a stored style. Streams progress, then the style."""
 
 def add_StyleEncoderServicer_to_server(servicer: StyleEncoderServicer, server: _typing.Union[_grpc.Server, _aio.Server]) -> None: ...

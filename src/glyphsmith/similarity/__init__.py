@@ -1,0 +1,1 @@
+"""How alike two styles are, and the nearest fonts of a library."""
