@@ -151,3 +151,12 @@ def test_handwriting_is_not_straightened():
 
 def test_blank_references_give_the_default_rules():
     assert measure_rules([np.zeros((128, 128), np.float32)]) == StrokeRules()
+
+
+def test_a_sharp_ruled_face_gets_back_the_corners_that_the_model_blunted():
+    shape = drawn(box(40, 30, 46, 100) + box(46, 94, 90, 100))
+    blunt = np.clip(4 * (ndimage.gaussian_filter(shape, 1.6) - 0.5) + 0.5, 0, 1)
+    (sharp,) = trace(blunt, StrokeRules(regularity=1, sharpness=1)).contours
+    (soft,) = trace(blunt, StrokeRules(regularity=1, sharpness=0.2)).contours
+    assert [operator for operator, _ in sharp] == ["moveTo", *["lineTo"] * 5, "closePath"]
+    assert "curveTo" in [operator for operator, _ in soft]

@@ -41,20 +41,26 @@ def align(skeleton: Skeleton, boxes: Floats, edge: Floats) -> Alignment:
     return Alignment(moved, to_edge, to_stroke, float(error))
 
 
-@kernel
 def _nearest(a: Floats, b: Floats) -> tuple[Indices, Indices]:
     """For each point of `a` the nearest of `b`, and the other way round."""
-    to_b, to_a = np.empty(len(a), np.int64), np.empty(len(b), np.int64)
-    closest = np.empty(len(b))
-    for i in range(len(a)):
-        least = np.inf
-        for j in range(len(b)):
-            distance = (a[i, 0] - b[j, 0]) ** 2 + (a[i, 1] - b[j, 1]) ** 2
-            if j == 0 or distance < least:
-                least, to_b[i] = distance, j
-            if i == 0 or distance < closest[j]:
-                closest[j], to_a[j] = distance, i
-    return to_b, to_a
+    return _nearest_in(b, a), _nearest_in(a, b)
+
+
+@kernel
+def _nearest_in(points: Floats, queries: Floats) -> Indices:
+    """The queries are innermost and in single precision, so that many are compared at once."""
+    count = len(queries)
+    xs, ys = np.empty(count, np.float32), np.empty(count, np.float32)
+    least, found = np.empty(count, np.float32), np.empty(count, np.int32)
+    for i in range(count):
+        xs[i], ys[i], least[i], found[i] = queries[i, 0], queries[i, 1], np.inf, 0
+    for j in range(len(points)):
+        x, y, index = np.float32(points[j, 0]), np.float32(points[j, 1]), np.int32(j)
+        for i in range(count):
+            distance = (xs[i] - x) * (xs[i] - x) + (ys[i] - y) * (ys[i] - y)
+            found[i] = index if distance < least[i] else found[i]
+            least[i] = distance if distance < least[i] else least[i]
+    return found.astype(np.int64)
 
 
 @kernel

@@ -1,10 +1,10 @@
 """One try at drawing a glyph, and whether it may be believed."""
 
+from functools import cache
 from typing import NamedTuple
 
-import torch
+import numpy as np
 from torch import Tensor
-from torch.nn import functional
 
 from glyphsmith.imaging.canvas import Images
 from glyphsmith.imaging.registration import overlap
@@ -42,8 +42,15 @@ def _smudge(drawn: Tensor) -> float:
     image = drawn[0, 0].numpy()
     ink, paper = image > 0.7, image < 0.3
     edge = widened(ink) & widened(paper)
-    unsure = torch.from_numpy(~(ink | paper | edge))[None].float()
-    return float(functional.avg_pool2d(functional.avg_pool2d(unsure, 4), 4, 1).max())
+    windows = _windows(len(image))
+    return float((windows @ (~(ink | paper | edge)).astype(np.float32) @ windows.T).max())
+
+
+@cache
+def _windows(size: int) -> Images:
+    """Each row averages 16 pixels, and starts 4 after the last."""
+    offsets = np.arange(size) - np.arange(0, size - 15, 4)[:, None]
+    return ((offsets >= 0) & (offsets < 16)).astype(np.float32) / 16
 
 
 def is_crisp(ink: Tensor) -> bool:

@@ -26,6 +26,8 @@ SLIGHTEST_TURN = math.radians(17)
 INNER_EVIDENCE = 0.13
 # How far in pixels a restored corner may lie from the rounded one.
 REACH = 1.9
+# In points of the ring: how far apart two halves of a corner can be, and the way round a dot.
+_TWINS, _DOT = 7, 60
 
 
 @subroutine
@@ -36,8 +38,11 @@ def _turn(ring: Points, index: int, window: int) -> float:
 
 
 @kernel
-def find_corners(ring: Points, outer_evidence: float) -> Indices:
-    """Evidence is about 0.4 for a right angle, 0.2 for half of one, and 0 for an arc."""
+def find_corners(ring: Points, outer_evidence: float, tightest: float) -> Indices:
+    """Evidence is about 0.4 for a right angle, 0.2 for half of one, and 0 for an arc.
+
+    A turn of over `tightest` radians in five pixels is a corner too, which the model has blunted.
+    """
     count = len(ring)
     turns = np.empty(count)
     for i in range(count):
@@ -53,7 +58,24 @@ def find_corners(ring: Points, outer_evidence: float) -> Indices:
         if abs(turns[i]) <= max(before, 0.0) or abs(turns[i]) < after:
             continue
         evidence = (_turn(ring, i, 4) - 0.65 * _turn(ring, i, 6)) * sign
-        if evidence > (outer_evidence if sign > 0 else INNER_EVIDENCE):
+        is_blunt = count > _DOT and _turn(ring, i, 4) * sign > tightest
+        if sign > 0 and evidence <= outer_evidence and not is_blunt:
+            continue
+        # The bracket of a serif is as tight as a blunt corner, but even.
+        if sign < 0 and evidence <= INNER_EVIDENCE * (0.5 if is_blunt else 1):
+            continue
+        last = corners[found - 1] if found else -count
+        earlier = corners[found - 2] if found > 1 else -count
+        arriving = unit(ring[(last - 2) % count] - ring[(last - 7) % count])
+        leaving = unit(ring[(i + 7) % count] - ring[(i + 2) % count])
+        # One blunt corner can show as two. The two at the end of a thin stroke turn further.
+        follows = tightest < 1 and turns[last % count] * sign > 0
+        if follows and i - last <= _TWINS and dot(arriving, leaving) > -0.4:
+            corners[found - 1] = (last + i) // 2
+        elif follows and i - earlier <= 2 * _TWINS and min(sign, turns[earlier % count]) > 0:
+            # The middle of a blunted stroke end is no third corner.
+            corners[found - 1] = i
+        else:
             corners[found] = i
             found += 1
     return corners[:found]
@@ -109,7 +131,7 @@ def join_sides(sides: Segments, tips: Points, round_ends: bool) -> Segments:
             b.real if leaving.real == 0 else meeting.real,
             b.imag if leaving.imag == 0 else meeting.imag,
         )
-        reach = REACH if dot(arriving, leaving) < -0.3 else 0.75 * REACH
+        reach = REACH if dot(arriving, leaving) < 0.3 else 0.75 * REACH
         if (
             length(meeting - tip) < reach
             and ahead > -_slack(sides, this, 2)

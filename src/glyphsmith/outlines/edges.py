@@ -58,8 +58,7 @@ def _with_margin(image: Image) -> tuple[Floats, Floats]:
     """The image on a white margin: as it is, and with its hairlines darkened."""
     height, width = image.shape
     coverage = np.zeros((height + 2 * MARGIN, width + 2 * MARGIN))
-    # Unlike clipping, this also turns NaN into white.
-    coverage[MARGIN:-MARGIN, MARGIN:-MARGIN] = np.fmin(np.fmax(image, 0), 1)
+    _copy_clipped(np.ascontiguousarray(image, np.float32), coverage)
     darkened = coverage.copy()
     _darken_hairlines(coverage, darkened)
     return coverage, darkened
@@ -69,6 +68,14 @@ def _with_margin(image: Image) -> tuple[Floats, Floats]:
 def _grid(height: int, width: int) -> tuple[Floats, Floats]:
     y, x = np.indices((height, width), np.float64)
     return x, y
+
+
+@kernel
+def _copy_clipped(image: Image, coverage: Floats) -> None:
+    """NaN becomes white."""
+    for y in range(image.shape[0]):
+        for x in range(image.shape[1]):
+            coverage[y + MARGIN, x + MARGIN] = min(image[y, x], 1.0) if image[y, x] > 0 else 0.0
 
 
 @kernel

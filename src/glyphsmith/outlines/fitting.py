@@ -44,14 +44,21 @@ from glyphsmith.outlines.plane import (
 
 # Points on each side of a corner that rasterising has rounded.
 ROUNDED = 2
+# From this wobble up, a face is ruled: its corners get a point more, and its points cost more.
+RULED = 0.24
 # What one stored point is worth, in squared pixels of error along a pixel of edge.
 POINT_PRICE = 0.12
 # In points: the price of a curve that passes an extreme without a point on it.
-SKIPPED_EXTREME = 2.5
+SKIPPED_EXTREME = 3.5
 # In points for each pixel of length and of wobble: the reward for a level or upright line.
 STEM_REWARD = 1.0
 # In points: the price of a curve that bends both ways, which is more often wobble than design.
 INFLECTION = 2.5
+
+
+@subroutine
+def _point_price(wobble: float) -> float:
+    return POINT_PRICE * (1 + 35 * max(0.0, wobble - RULED))
 
 
 @subroutine
@@ -86,7 +93,7 @@ def _place_knots(
         if reward * (end - start) * STEP < 0.15:
             continue
         stretches[stretch, 2] = reward > STEM_REWARD * wobble / 2
-        prices[stretch] = 1 + (error / POINT_PRICE - reward) * (end - start) * STEP
+        prices[stretch] = 1 + (error / _point_price(wobble) - reward) * (end - start) * STEP
         for choice in range(4):
             index = (start, inner_start, inner_end, end)[choice]
             if (choice == 1 and index == start) or (choice == 2 and index == end):
@@ -153,7 +160,8 @@ def _cheapest_chain(
             # Knots near a run's end or each other must still connect, however badly.
             error = min(error, 50.0)
             span = (last - first) * STEP
-            rate, excused = (span + 3) / POINT_PRICE, 0.5 * wobble * wobble * min(1.0, span / 30)
+            rate = (span + 3) / _point_price(wobble)
+            excused = 0.5 * wobble * wobble * min(1.0, span / 30)
             # TrueType needs more points for a cubic the further it is from being quadratic.
             extra = 1.0 if length(d - a + (b - c) * 3) < 18 else 1.7
             if cross(b - a, c - b) * cross(c - b, d - c) < 0:
@@ -231,7 +239,7 @@ def fit_ring(ring: Points, corners: Indices, wobble: float) -> tuple[Segments, P
         else:
             first = corners[side]
             last = corners[side + 1] if side + 1 < len(corners) else corners[0] + size
-            trim = min(ROUNDED, (last - first - 1) // 2)
+            trim = min(ROUNDED + (wobble > RULED and last - first > 10), (last - first - 1) // 2)
         run = points[first + trim : last + 1 - trim]
         end = len(run) - 1
         sum_moments(run, moments)
@@ -243,7 +251,7 @@ def fit_ring(ring: Points, corners: Indices, wobble: float) -> tuple[Segments, P
             if min(abs(direction.real), abs(direction.imag)) < 0.15 + wobble:
                 direction = complex(round(direction.real), round(direction.imag))
                 direction = direction if length(direction) == 1 else unit(chord)
-        if not closed and (end < 4 or error * end * STEP < 2.5 * POINT_PRICE):
+        if not closed and (end < 4 or error * end * STEP < 2.5 * _point_price(wobble)):
             for point in range(4):
                 along = dot(run[0 if point < 2 else end] - centre, direction)
                 segments[total, point] = centre + direction * along

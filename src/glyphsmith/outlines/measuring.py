@@ -81,7 +81,8 @@ def _sharpness(images: list[Image]) -> float:
     for image in images:
         points, starts = find_edges(image, SPECK_AREA)
         for first, end in pairwise(starts):
-            counts += [len(find_corners(points[first:end], level)) for level in (np.inf, 0.28, 0.0)]
+            ring = points[first:end]
+            counts += [len(find_corners(ring, level, np.inf)) for level in (np.inf, 0.28, 0.0)]
     inner, plain, possible = counts
     return _scaled((plain - inner) / max(1, possible - inner), 0.15, 0.6)
 

@@ -31,3 +31,8 @@ class StrokeRules:
     def corner_evidence(self) -> float:
         """How sudden an outer turn must be to count as a corner."""
         return 0.48 - 0.36 * self.sharpness
+
+    @property
+    def tightest_turn(self) -> float:
+        """Of an outer curve. Only a ruled, sharp face is sure to have meant a corner."""
+        return 0.62 + 4 * (1 - self.sharpness * self.regularity)

@@ -46,7 +46,8 @@ def fit_contours(image: Image, rules: StrokeRules) -> list[Segments]:
     contours = []
     for first, end in pairwise(starts.tolist()):
         ring = points[first:end]
-        sides, tips = fit_ring(ring, find_corners(ring, rules.corner_evidence), rules.wobble)
+        corners = find_corners(ring, rules.corner_evidence, rules.tightest_turn)
+        sides, tips = fit_ring(ring, corners, rules.wobble)
         # A faint speck can narrow to nothing.
         if len(sides) > 1:
             contours.append(join_sides(sides, tips, rules.sharpness < 0.4))
