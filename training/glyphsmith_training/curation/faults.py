@@ -49,28 +49,26 @@ def placeholders(
     chars: Sequence[str], own: Images, plain: Images, undefined: Images
 ) -> dict[str, str]:
     """Characters drawn as the font's `undefined` glyph, or as a box that they should not be."""
-    boxed = np.flatnonzero(_boxes(own)[0] > 0.97)
+    boxed = np.flatnonzero(_sides(own)[0][0] > 0.97)
     # In a square or pixel design, many letters are boxes by right.
     if len(boxed) > 3 + len(own) / 50:
         boxed = boxed[:0]
-    shares, aspects = _boxes(plain[boxed])
-    # So is a bare stem, in any design.
-    wrong = [
-        *boxed[(shares < 0.5) & (aspects > 0.5)],
-        *np.flatnonzero((own == undefined).all((1, 2))),
-    ]
-    return {chars[i]: "a placeholder" for i in wrong}
+    # So is a bare stem, or a character such as ロ that three straight sides enclose.
+    sides, aspects = _sides(plain[boxed])
+    wrong = boxed[(sides[1] < 0.7) & (aspects > 0.5)]
+    copies = np.flatnonzero((own == undefined).all((1, 2)))
+    return {chars[i]: "a placeholder" for i in (*wrong, *copies)}
 
 
-def _boxes(images: Images) -> tuple[Vectors, Vectors]:
-    """How much of the barest side of each glyph's box is inked, and its width over its height."""
+def _sides(images: Images) -> tuple[Vectors, Vectors]:
+    """How much of each side of each glyph's box is inked, barest first; and width over height."""
     ink, each = images > 0.4, np.arange(len(images))
-    sizes, sides = [], []
+    sizes, lengths = [], []
     for lines in (ink, ink.swapaxes(1, 2)):
         inked, end = lines.max(2), lines.shape[1] - 1
         first, last = inked.argmax(1), end - inked[:, ::-1].argmax(1)
         sizes.append(last - first + 1)
-        pairs = (first, np.minimum(first + 1, end)), (last, np.maximum(last - 1, 0))
-        sides.append(np.min([(lines[each, a] | lines[each, b]).sum(1) for a, b in pairs], 0))
+        for a, b in ((first, np.minimum(first + 1, end)), (last, np.maximum(last - 1, 0))):
+            lengths.append((lines[each, a] | lines[each, b]).sum(1))
     height, width = sizes
-    return np.minimum(sides[0] / width, sides[1] / height), width / height
+    return np.sort(np.divide(lengths, [width, width, height, height]), 0), width / height
