@@ -14,7 +14,7 @@ _LANGUAGES = "cs,pl,vi"
 
 def batch(bench):
     for size in _SIZES:
-        folder = _library(bench, size)
+        folder = library(bench, size)
         run = command("batch", folder, bench.out / f"batch-{size}", "--lang", _LANGUAGES)
         show(f"batch, {size} fonts", run)
     loop = call(one_core_loop, folder, bench.out / "looped")
@@ -37,12 +37,14 @@ def one_core_loop(folder, out):
 
 def dataset_and_curation(bench):
     for size in _SIZES:
-        folder = _library(bench, size)
+        folder = library(bench, size)
+        scanned = command("dataset", "scan", folder, "-o", bench.out / f"scan-{size}")
+        show(f"dataset scan, {size} fonts", scanned)
         built = command("dataset", "build", folder, "-o", bench.out / f"dataset-{size}")
         show(f"dataset build, {size} fonts", built)
 
 
-def _library(bench, size):
+def library(bench, size):
     """A seeded sample of TeX Live's fonts."""
     folder = bench.out / f"library-{size}"
     if not folder.exists():

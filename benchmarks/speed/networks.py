@@ -2,7 +2,8 @@
 
 import time
 
-from benchmarks.speed.measuring import call, show
+from benchmarks.speed.libraries import library
+from benchmarks.speed.measuring import call, command, show
 
 
 def baseline(bench):
@@ -28,4 +29,40 @@ def published_pace():
 
 
 def training_steps(bench):
-    pass
+    dataset = bench.out / "training-dataset"
+    command("dataset", "build", library(bench, 20), "-o", dataset)
+    paces = {}
+    # A whole batch of the paper's takes most of a minute, and its targets cost the same each.
+    for preset, fonts, steps in (("compact", 4, 20), ("paper", 2, 1)):
+        run = call(training_pace, dataset, preset, fonts, steps, bench.out / preset)
+        paces[preset] = run.result
+        show(f"training, {preset}", f"{run.result:.2f} glyphs a second", f"{run.gigabytes:.1f} GB")
+    show("compact over paper", f"{paces['compact'] / paces['paper']:.0f} times")
+
+
+def training_pace(dataset, preset, fonts, steps, run):
+    """Targets a second, after a first step."""
+    import torch
+
+    from glyphsmith_training.batches import GLYPHS_PER_FONT
+    from glyphsmith_training.loop import Job, prepare
+    from glyphsmith_training.run import Settings
+
+    fonts, steps = int(fonts), int(steps)
+    settings = Settings(
+        dataset="",
+        preset=preset,
+        init=None,
+        steps=steps,
+        fonts_per_batch=fonts,
+        learning_rate=0.0002,
+        seed=0,
+        workers=1,
+    )
+    torch.set_flush_denormal(True)
+    batches, trainer = prepare(Job(settings, dataset, run))
+    times = []
+    for step in range(steps + 1):
+        trainer.step(trainer.draw(batches, 0, step, fonts), step, settings.learning_rate, False)
+        times.append(time.perf_counter())
+    return steps * fonts * (1 if preset == "paper" else GLYPHS_PER_FONT) / (times[-1] - times[0])

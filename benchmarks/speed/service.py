@@ -29,7 +29,10 @@ def grpc(bench):
             show(f"gRPC, one glyph, {name}", f"median {median:.0f} ms", f"99% {worst:.0f} ms")
         # The first call pays for imports, and a repeated one would come from the store.
         for languages in (("hu",), ("cs", "pl")):
-            options, started = Options(selection=Selection(languages=languages)), time.perf_counter()
+            options, started = (
+                Options(selection=Selection(languages=languages)),
+                time.perf_counter(),
+            )
             client.complete(bench.font(WESTERN).read_bytes(), options)
         show("gRPC, Czech and Polish", f"{time.perf_counter() - started:.2f} s")
         show("the server", f"{memory(service.pid):.2f} GB")
