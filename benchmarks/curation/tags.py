@@ -65,7 +65,7 @@ def suggestion_costs(gallery, tags, tested, seed):
 
 
 def pseudolabel_scores(gallery, has, tested, count, seed):
-    """Balanced accuracy and F1 of each tag, from `count` ticks and `count` crosses of it."""
+    """Balanced accuracy and F1, as means over tags, from `count` ticks and `count` crosses of it."""
     random, pool = np.random.default_rng(seed), part(gallery, np.flatnonzero(~tested))
     signs = np.zeros(has[~tested].shape, np.int8)
     for column, holds in enumerate(has[~tested].T):
@@ -74,8 +74,10 @@ def pseudolabel_scores(gallery, has, tested, count, seed):
     alone = pseudolabels.train(pool.features, signs, np.zeros_like(signs))
     for classifiers in (alone, pool.learn(signs, LEARNED, seed)):
         found, true = classifiers.odds(gallery.features[tested]) > 0, has[tested]
+        # A rare tag may have no face among the tested families.
+        found, true = found[:, true.any(0)], true[:, true.any(0)]
         balanced = np.mean(found, 0, where=true) / 2 + np.mean(~found, 0, where=~true) / 2
-        yield balanced, 2 * (found & true).sum(0) / (found.sum(0) + true.sum(0))
+        yield balanced.mean(), np.mean(2 * (found & true).sum(0) / (found.sum(0) + true.sum(0)))
 
 
 def main():
@@ -95,7 +97,7 @@ def main():
     has = np.array([[tag in each for tag in LEARNED] for each in tags])
     for count in (1, 5, 20):
         found = [list(pseudolabel_scores(gallery, has, t, count, seed)) for t, seed in splits]
-        scores = 100 * np.array(found).mean(-1)
+        scores = 100 * np.array(found)
         for name, (alone, helped) in zip(("balanced accuracy", "F1"), scores.T, strict=True):
             gain = helped - alone
             print(

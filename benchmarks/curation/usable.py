@@ -21,6 +21,7 @@ from glyphsmith_training.curation.library import open_library
 from glyphsmith_training.curation.pictures import pictures_of
 from glyphsmith_training.curation.rounds import SHEET, questions
 from glyphsmith_training.curation.specimens import PROBES, WRITINGS
+from glyphsmith_training.datasets.provenance import PERMISSIVE_LICENCES
 
 ROUNDS = 8
 
@@ -57,6 +58,15 @@ def figures(accepted, usable):
     )
 
 
+def shipped(entries, pictures, usable):
+    """The bundled classifier, with no labels, on the packages that it cannot have seen."""
+    seen = {e.path.parent for e in entries if e.licence in PERMISSIVE_LICENCES}
+    new = np.array([e.path.parent not in seen and not e.file.startswith("fonts-") for e in entries])
+    starter = usability.starter("latin")
+    found = 100 * figures(starter.score(pictures[new]) >= starter.threshold, usable[new])
+    print(f"bundled, {new.sum()} faces, {(~usable[new]).sum()} unusable: {found.round(1)}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("library", type=Path)
@@ -65,6 +75,7 @@ def main():
         pictures = library.catalogue.looks([entry.number for entry in entries])[0]
     usable, families = (np.array(list(map(f, entries))) for f in (truth.is_usable, truth.family))
     print(f"{len(usable)} faces of {len(set(families))} families, {(~usable).sum()} unusable")
+    shipped(entries, pictures, usable)
     start = noto_starter()
     for active in (False, True):
         accepted = np.zeros((len(truth.SEEDS), ROUNDS + 1, len(entries)), bool)

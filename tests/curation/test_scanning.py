@@ -88,7 +88,8 @@ def test_a_scan_that_was_stopped_must_be_finished(tmp_path):
 def test_ray_finds_the_same(fonts, scanned, tmp_path):
     done = glyphsmith("dataset", "scan", fonts, "-o", tmp_path, "--ray")
     assert done.returncode == 0, done.stderr
-    assert "latin: 13 usable (4 with diacritics, 1 with wrong glyphs), 1 duplicated" in done.stdout
+    assert "latin: 13 usable, 1 duplicated, 2 against the rules, 1 judged unusable" in done.stdout
+    assert "4 have diacritics and 1 have wrong glyphs" in done.stdout
     with open_library(tmp_path) as on_ray, open_library(scanned) as plain:
         assert by_file(on_ray) == by_file(plain)
         assert len(by_file(plain)) == len(raw_fonts())

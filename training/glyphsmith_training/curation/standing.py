@@ -9,9 +9,10 @@ from glyphsmith_training.curation.library import Library
 from glyphsmith_training.curation.specimens import WRITINGS
 
 _LINE = (
-    "{usable:,} usable ({diacritics:,} with diacritics, {wrong:,} with wrong glyphs), "
-    "{duplicates:,} duplicated, {broken:,} against the rules, {unusable:,} judged unusable"
+    "{usable:,} usable, {duplicates:,} duplicated, {broken:,} against the rules, "
+    "{unusable:,} judged unusable"
 )
+_LATIN_LINE = "  of the usable, {diacritics:,} have diacritics and {wrong:,} have wrong glyphs"
 
 
 def summary(library: Library) -> Iterator[str]:
@@ -28,6 +29,8 @@ def summary(library: Library) -> Iterator[str]:
             tally["wrong"] += bool(entry.wrong_glyphs)
     for writing in filter(tallies.__contains__, WRITINGS):
         yield f"{writing}: {_LINE.format_map(tallies[writing])}"
+        if writing == "latin":
+            yield _LATIN_LINE.format_map(tallies[writing])
         if library.rounds[writing] or library.verdicts(writing):
             yield f"  rounds: {library.rounds[writing]}; {audit_of(library, writing)}"
     if unread := sum(1 for _ in library.catalogue.unread_files()):
