@@ -1,15 +1,15 @@
-"""How often the structure check flags designers' own glyphs, and how often planted faults.
+"""How often the structure check flags sound glyphs, and how often planted faults.
 
-    python benchmarks/structure_check.py FONT_OR_FOLDER...
+    python -m benchmarks.structure_check FONT...
 
-Each Han or Hangul glyph is judged against the fitted source, registered onto the sound glyph, as
-the model's layout is settled before its strokes are drawn. Starred columns register the source onto
-the damaged glyph instead, which lets the flow hide the fault. The tolerance is calibrated on other
-glyphs of the same font. The faults:
+Faults are planted in the model's own first drawings of withheld characters, which are then judged
+as the product judges them: against the source under the model's layout, at the style's tolerance.
 
-erased   The ink of one stroke, as Noto Sans CJK divides the character into strokes.
-added    A stroke of another glyph, laid mostly on white.
-swapped  The font's glyph for a character that differs in one jamo, or in one of its two halves.
+designer The font's real glyph, against the source registered onto it.
+drawn    The model's drawing, unharmed. Some of these are faulty.
+erased   One stroke, as Noto Sans CJK divides the character; of a letter, a 16-pixel piece.
+added    What was erased from another glyph, laid mostly on white.
+swapped  The source of a character that differs by a jamo, a half or a stroke, in the same layout.
 filled   One counter inked in.
 """
 
@@ -25,22 +25,16 @@ import torch
 from fontTools.misc.transform import Identity
 from scipy.ndimage import binary_dilation, binary_fill_holes, distance_transform_edt, label
 
+from benchmarks.trials import trial
 from glyphsmith.assembly.skeleton import source_strokes
-from glyphsmith.charsets.catalog import charset
 from glyphsmith.charsets.components import decompositions
-from glyphsmith.charsets.han_forms import han_form
-from glyphsmith.fonts.container import open_font
-from glyphsmith.imaging.canvas import Script, script_of
-from glyphsmith.imaging.fitting import fit_source
-from glyphsmith.imaging.rasteriser import Rasteriser, rasterise
+from glyphsmith.imaging.rasteriser import rasterise
 from glyphsmith.imaging.registration import register, warp
 from glyphsmith.outlines.outline import Outline
-from glyphsmith.structure.check import calibrate, check_structure
+from glyphsmith.structure.check import check_structure
 
-GLYPHS = 60
-FAULTS = ("erased", "added", "swapped", "filled")
-KINDS = ("real", *FAULTS, *(f"{fault}*" for fault in FAULTS))
-SUFFIXES = {".ttf", ".otf", ".ttc", ".woff", ".woff2"}
+KINDS = ("designer", "drawn", "erased", "added", "swapped", "filled")
+NEAR_LETTERS = "БВЬ ГПЦ ШЩ ЗЭ ЛД ЪЫ ЖК"
 
 
 def warped(images, moving, fixed):
@@ -95,72 +89,62 @@ def near_misses(chars):
     return of
 
 
-def cases(path):
-    """Pairs of (drawn, expected) stacks, by kind; None for a font of neither script."""
-    face, rng = open_font(path.read_bytes()).faces[0], random.Random(0)
-    form = han_form((), face.chars)
-    common = set(charset("ksx1001")) & face.reference_chars
-    chars = sorted(c for c in common if script_of(c) is Script.HANGUL)
-    if len(chars) < 2000:
-        national = {"zh-Hans": "gb2312", "zh-Hant": "big5"}.get(form, "jis0208")
-        common = set(charset(national)) & face.reference_chars
-        chars = sorted(c for c in common if unicodedata.name(c, "").startswith("CJK UNIFIED"))
-    if len(chars) < 2000:
-        return None
-    script, font = script_of(chars[0]), Rasteriser(face.sfnt, face.index)
-    sample = rng.sample(chars, 2 * GLYPHS)
-    fit, families = fit_source(font, script, sample[:16], form), near_misses(chars)
-
-    def render(char):
-        return font.render(char, script, fit.frame)
-
-    drawings = defaultdict(list)
-    drawings["references"] = [(char, render(char)) for char in sample[:GLYPHS]]
-    spare = None
-    for char in sample[GLYPHS:]:
-        image = render(char)
-        drawings["real"].append((char, image))
-        if spare is not None and (added := with_stroke(image, spare, rng)) is not None:
-            drawings["added"].append((char, added))
-        if (mask := stroke_of(image, char, form, rng)) is not None:
-            drawings["erased"].append((char, image * ~mask))
-            spare = image * mask
-        counters, count = label(binary_fill_holes(image > 0.5) & (image <= 0.5))
-        if count and (counter := counters == rng.randint(1, count)).sum() > 30:
-            drawings["filled"].append((char, np.maximum(image, binary_dilation(counter))))
-        if families[char]:
-            other = rng.choice([c for c in rng.choice(families[char]) if c != char])
-            drawings["swapped"].append((char, render(other)))
-    stacks = {}
-    for kind, pairs in drawings.items():
-        drawn = np.stack([image for _, image in pairs])
-        sources = np.stack([fit.source.render(char) for char, _ in pairs])
-        sound = np.stack([render(char) for char, _ in pairs])
-        stacks[kind] = drawn, warped(sources, sources, sound)
-        if kind in FAULTS:
-            stacks[f"{kind}*"] = drawn, warped(sources, sources, drawn)
-    return stacks
+def piece_of(image, rng):
+    rows, columns = np.nonzero(image > 0.5)
+    at, (y, x) = rng.randrange(len(rows)), np.indices(image.shape)
+    return np.maximum(abs(y - rows[at]), abs(x - columns[at])) <= 8
 
 
-def main(arguments):
-    torch.set_num_threads(1)
-    paths = [p for a in map(Path, arguments) for p in (sorted(a.rglob("*")) if a.is_dir() else [a])]
-    flagged, seconds = defaultdict(list), 0.0
-    print(f"{'share flagged':44}tolerance", *(f"{kind:>8}" for kind in KINDS))
-    for path in paths:
-        if path.suffix.lower() not in SUFFIXES or (stacks := cases(path)) is None:
+def cases(found):
+    """Yields (kind, image, expected, tolerance)."""
+    rng, spare = random.Random(0), None
+    families = near_misses(c for c in found.face.reference_chars if "一" <= c <= "힣")
+    for family in f"{NEAR_LETTERS} {NEAR_LETTERS.lower()}".split():
+        families |= {char: [family] for char in family}
+    for char, made in found.made.items():
+        own, image, expected = made.own, made.drawn, made.expected
+        source = own.source.render(char)[None]
+        yield "designer", made.truth, warped(source, source, made.truth[None])[0], own.tolerance
+        if image is None:
             continue
-        tolerance = calibrate(*stacks["references"])
-        start = time.process_time()
-        row = {k: [not v.passed for v in check_structure(*stacks[k], tolerance)] for k in KINDS}
-        seconds += time.process_time() - start
-        print(f"{path.name[:43]:44}{tolerance:9.2f}", *(f"{np.mean(row[k]):8.1%}" for k in KINDS))
-        for kind in KINDS:
-            flagged[kind] += row[kind]
-    print(f"{'all':53}", *(f"{np.mean(flagged[kind]):8.1%}" for kind in KINDS))
-    print(f"{'glyphs':53}", *(f"{len(flagged[kind]):8}" for kind in KINDS))
-    print(f"{1000 * seconds / sum(map(len, flagged.values())):.2f} ms of CPU a glyph")
+        images = {"drawn": image}
+        if check_structure(image[None], expected[None], own.tolerance)[0].passed:
+            images["added"] = None if spare is None else with_stroke(image, spare, rng)
+            if own.source.script.is_square:
+                mask = stroke_of(image, char, own.source.han_form, rng)
+            else:
+                mask = piece_of(image, rng)
+            if mask is not None:
+                images["erased"], spare = image * ~mask, image * mask
+            counters, count = label(binary_fill_holes(image > 0.5) & (image <= 0.5))
+            if count and (counter := counters == rng.randint(1, count)).sum() > 30:
+                images["filled"] = np.maximum(image, binary_dilation(counter))
+            if families[char]:
+                other = rng.choice([c for c in rng.choice(families[char]) if c != char])
+                if own.source.draws(other):
+                    images["swapped"] = warped(own.source.render(other)[None], source, image[None])[
+                        0
+                    ]
+        yield from ((k, x, expected, own.tolerance) for k, x in images.items() if x is not None)
+
+
+def report(trials):
+    flagged, seconds = defaultdict(lambda: defaultdict(list)), 0.0
+    for found in trials:
+        for kind, image, expected, tolerance in cases(found):
+            start = time.process_time()
+            (verdict,) = check_structure(image[None], expected[None], tolerance)
+            seconds += time.process_time() - start
+            for row in (found.name, f"all {found.kind}"):
+                flagged[row][kind].append(not verdict.passed)
+    print(f"{'share flagged, and cases':32}", *(f"{kind:>12}" for kind in KINDS))
+    for name in sorted(flagged, key=lambda name: name.startswith("all ")):
+        cells = (f"{np.mean(flagged[name][k] or 0):7.1%} {len(flagged[name][k]):4}" for k in KINDS)
+        print(f"{name[:31]:32}", *cells)
+    count = sum(len(cell) for row in flagged.values() for cell in row.values()) / 2
+    print(f"{1000 * seconds / count:.2f} ms of CPU a glyph")
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:])
+    torch.set_num_threads(1)
+    report(trial(Path(argument)) for argument in sys.argv[1:])

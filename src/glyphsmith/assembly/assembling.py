@@ -25,7 +25,7 @@ from glyphsmith.structure.check import check_structure
 # Parts have collided when the edge round their shared ink is this many stroke widths long.
 COLLISION = 4.5
 # Parts may touch if the font is at least this likely to have them touch.
-_LIKELY = 0.4
+_LIKELY = 0.3
 # A part is pushed clear of another in this many steps, by this many pixels at most.
 _PUSHES, _FURTHEST_PUSH = 6, 2.5
 _TRIES = 4

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from glyphsmith.assembly.choosing import best_parts, credence
-from glyphsmith.assembly.contacts import TOUCHING, contact
+from glyphsmith.assembly.contacts import TOUCHING, WIDE, contact
 from glyphsmith.assembly.layout import Arrangement, Layout
 from glyphsmith.assembly.parts import DONOR, Parts
 from glyphsmith.assembly.reading import legible
@@ -24,7 +24,7 @@ from glyphsmith.outlines.plane import Floats, Indices
 
 # In pixels.
 _SLACKS, _LOST = (0.2, 0.5, 0.8, 1.2, 2.0, 3.0, 6.0), 3.0
-_WIDEST_CLEARANCE = 1.5
+_CLEARANCES = 0.7, 1.0
 _REHEARSED = 400
 
 
@@ -57,7 +57,7 @@ class Library:
         habits = Habits(
             legible(parts, sides, han_form),
             _slack(parts, guessed.profiles + sources),
-            np.minimum(np.quantile([*apart, _WIDEST_CLEARANCE], [0.05]), _WIDEST_CLEARANCE),
+            np.quantile([*apart, WIDE], [0.02]).clip(*_CLEARANCES),
             np.nan_to_num(np.abs(guessed.profiles - known.profiles).mean((2, 3))),
         )
         return cls(parts, layout.solved(), habits)
@@ -103,7 +103,7 @@ def third_slots(first: int, second: int) -> list[int]:
 
 def _gaps(parts: Parts, sides: list[Any]) -> Floats:
     """For each donor and pair of slots. Slots that are drawn as one have none."""
-    gaps, by_donor = np.full((len(parts.codes), MOST_SLOTS), np.inf), defaultdict(list)
+    gaps, by_donor = np.full((len(parts.codes), MOST_SLOTS), WIDE), defaultdict(list)
     for (donor, group), own in zip(parts.parts[:, :2].tolist(), sides, strict=True):
         by_donor[donor].append((group, own))
         if len(slots := slots_in(group)) == 2:
@@ -111,7 +111,7 @@ def _gaps(parts: Parts, sides: list[Any]) -> Floats:
     for donor, own in by_donor.items():
         for (first, a), (second, b) in combinations(own, 2):
             gaps[donor, third_slots(first, second)] = contact(a, b).gap
-    return np.where(np.isfinite(gaps), gaps, _WIDEST_CLEARANCE)
+    return gaps
 
 
 def _slack(parts: Parts, guessed: Floats) -> Floats:

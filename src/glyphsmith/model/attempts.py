@@ -23,8 +23,6 @@ class Attempt(NamedTuple):
     verdict: Verdict
     # How much of the font's style it keeps.
     faithfulness: float
-    # 1 if it is all black and white but for its edges.
-    sureness: float
 
 
 def judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: float) -> Attempt:
@@ -34,7 +32,7 @@ def judged(drawn: Tensor, expected: Tensor, own: ScriptStyle, faithfulness: floa
     if smudge > _WORST_SMUDGE:
         verdict = Verdict(False, 0, "it is smudged")
     sureness = min(1, float(overlap(drawn, drawn.round())) / _SHARP)
-    return Attempt(images[0], verdict, faithfulness, sureness * (1 - smudge / _WORST_SMUDGE / 3))
+    return Attempt(images[0], verdict, faithfulness * sureness * (1 - smudge / _WORST_SMUDGE / 3))
 
 
 def _smudge(drawn: Tensor) -> float:

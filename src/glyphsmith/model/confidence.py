@@ -1,11 +1,13 @@
 """A glyph's confidence: the overlap that it can be expected to have with the designer's own.
 
 The self-test measures that for the font's usual glyph. Signs of trouble then say how much more or
-less doubtful this one is. `benchmarks/confidence.py --fit` fits their weights to real errors.
+less doubtful this one is. `benchmarks/confidence.py` fits their weights to real errors.
 """
 
 import math
 from typing import NamedTuple
+
+import numpy as np
 
 from glyphsmith.assembly.assembling import Assembled
 from glyphsmith.assembly.library import Library
@@ -16,22 +18,24 @@ from glyphsmith.structure.strays import stroke_width
 
 
 class DrawingSigns(NamedTuple):
-    """Logarithms, but for the last."""
-
-    caution: float
+    # Logarithms: of the structure check's misgivings, and of the strokes' thinness and length.
     strays: float
-    softness: float
     thinness: float
-    # The share of its slots that the designer's parts filled.
+    length: float
+    # Shares: of its edge that is neither level nor upright, and of its slots that parts filled.
+    curves: float
     parts: float
 
     @classmethod
     def of(cls, attempt: Attempt, mixed: Assembled | None) -> "DrawingSigns":
+        image = attempt.image
+        across, down = np.abs(np.diff(image, axis=1))[1:], np.abs(np.diff(image, axis=0))[:, 1:]
+        edge = float((across + down).sum())
         return cls(
-            -math.log(attempt.faithfulness),
             -math.log(attempt.verdict.score),
-            -math.log(attempt.sureness),
-            math.log(6 / max(1, stroke_width(attempt.image > 0.5))),
+            math.log(6 / max(1, stroke_width(image > 0.5))),
+            math.log(edge / 600),
+            float(np.minimum(across, down).sum()) / edge,
             sum(choice.group.bit_count() for choice in mixed.chosen) / 2 if mixed else 0,
         )
 
@@ -59,8 +63,9 @@ class AssemblySigns(NamedTuple):
 
 
 _WEIGHTS = {
-    DrawingSigns: DrawingSigns(1.0, 0.5, 1.0, 0.5, 0.0),
-    AssemblySigns: AssemblySigns(0.5, 0.1, 0.2),
+    # Strays hardly change the overlap, but they are what a reviewer must see, so that one is set.
+    DrawingSigns: DrawingSigns(strays=0.3, thinness=1.27, length=0.34, curves=0.69, parts=-0.17),
+    AssemblySigns: AssemblySigns(cost=1.03, move=0.07, miss=0.3),
 }
 
 

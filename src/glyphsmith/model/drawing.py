@@ -158,7 +158,7 @@ class Drawer:
                 continue
             mixed = assemble_into(library, char, outline, own.source.han_form) if library else None
             usual, signs = Usual(own.likeness, own.doubt), DrawingSigns.of(attempt, mixed)
-            # A cautious redrawing deserves a look, however well the font is imitated.
+            # A cautious or soft drawing deserves a look, however well the font is imitated.
             confidence = min(usual.confidence(doubt(signs)), attempt.faithfulness)
             to_font, advance = place(char, Span.of(attempt.image), source, own, self._description)
             if mixed:
