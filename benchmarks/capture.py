@@ -7,6 +7,8 @@ FONTS holds families that DATASET lacks. `glyphsmith evaluate capture` uses the 
 
 import argparse
 from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -41,6 +43,20 @@ def kept(trial, text):
         return {}
 
 
+def run(faces, number):
+    trial = Trial.of(face := faces[number], random := np.random.default_rng(number + 1))
+    ranked = sorted(faces, key=picture_scorer("the line", trial.picture), reverse=True)
+    counts = Counter(families=1, first=ranked[0] is face, among_three=face in ranked[:3])
+    if own := kept(trial, trial.text):
+        counts.update(accepted=1, kept=len(own), distinct=len(set(trial.text)) - 1)
+        for kind in ("dropped", "added", "changed"):
+            wrong = kept(trial, text := mistyped(trial.text, kind, random))
+            counts[f"refused when {kind}"] += not wrong
+            if wrong:
+                print(f"{face.family}: accepted {text!r} without {set(text) - {*wrong, ' '}}")
+    return counts
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
@@ -49,19 +65,9 @@ def main():
     seen = {
         e.family for e in read_manifest(open_store(arguments.dataset)).shards if e.split == "train"
     }
-    faces, counts = list(unseen_faces([arguments.fonts], seen, np.random.default_rng(0))), Counter()
-    for number, face in enumerate(faces, 1):
-        trial = Trial.of(face, random := np.random.default_rng(number))
-        ranked = sorted(faces, key=picture_scorer("the line", trial.picture), reverse=True)
-        counts.update(families=1, first=ranked[0] is face, among_three=face in ranked[:3])
-        if own := kept(trial, trial.text):
-            counts.update(accepted=1, kept=len(own), distinct=len(set(trial.text)) - 1)
-            for kind in ("dropped", "added", "changed"):
-                wrong = kept(trial, text := mistyped(trial.text, kind, random))
-                counts[f"refused when {kind}"] += not wrong
-                if wrong:
-                    print(f"{face.family}: accepted {text!r} without {set(text) - {*wrong, ' '}}")
-    print(dict(counts))
+    faces = list(unseen_faces([arguments.fonts], seen, np.random.default_rng(0)))
+    with ProcessPoolExecutor(3) as pool:
+        print(dict(sum(pool.map(partial(run, faces), range(len(faces)), chunksize=4), Counter())))
 
 
 if __name__ == "__main__":

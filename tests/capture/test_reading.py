@@ -9,8 +9,12 @@ from PIL import Image, ImageOps
 from glyphsmith.attributes.measuring import Probes, measure, measure_face
 from glyphsmith.capture.alphabets import CHARS
 from glyphsmith.capture.origins import from_line, from_pictures
+from glyphsmith.charsets.selection import Selection
+from glyphsmith.completion.options import Options
+from glyphsmith.completion.pipeline import complete_font
 from glyphsmith.errors import InputError, LimitError
 from glyphsmith.fonts.face import Face
+from glyphsmith.model.engine import bundled_engine
 from glyphsmith.similarity.overlap import mean_overlap, outlines_of, plates
 from tests.support.fonts import ASCII, noto
 from tests.support.pictures import letter, line, photographed, saved
@@ -62,7 +66,9 @@ def test_the_same_glyphs_give_nearly_the_same_style_however_they_were_saved():
         outlines(from_pictures(((c, c, way(letter(c))) for c in "Hano"), ())) for way in ways
     )
     assert min(overlap(first, other, "bdeEM") for other in others) > 0.85
-    assert overlap(outlines_of(Face(noto("serif", ASCII)), CHARS), first, "bdeEM") > 0.65
+    options = Options(selection=Selection("bdeEM"), tune="off")
+    completed = complete_font(noto("serif", "Hano"), options, bundled_engine()).font
+    assert overlap(outlines_of(Face(completed), CHARS), first, "bdeEM") > 0.65
 
 
 @pytest.mark.parametrize("weight", [200, 800])

@@ -207,7 +207,7 @@ def _image(outline: Outline, zoom: float) -> Images:
 
 def _rows(image: Images, low: float, high: float) -> Images:
     """The inked rows between two shares of the ink's height."""
-    inked = image[image.max(1) >= min(_FAINT, image.max())][::-1]
+    inked: Images = image[image.max(1) >= min(_FAINT, image.max())][::-1]
     return inked[int(low * len(inked)) : int(high * len(inked)) + 1]
 
 

@@ -46,7 +46,7 @@ def offset(outline: Outline, upem: int, old: Nib, new: Nib) -> Outline | None:
         room = np.where(strokes.is_crowded | is_wary, white * strokes.room, np.inf)
         amounts = _amounts(strokes, old, new, share, room, following)
         moved = iter(np.rint(_moved(strokes, amounts, following)).astype(int).tolist())
-        nodes = [[(*next(moved), is_on) for _, _, is_on in ring] for ring in rings]
+        nodes = [[(x, y, on) for (_, _, on), (x, y) in zip(r, moved, strict=False)] for r in rings]
         result = _without_slivers(without_overlaps(_outline(Shape(nodes, cubic=False))), upem)
         pieces, counters = np.subtract(topology(result), topology(_without_slivers(outline, upem)))
         # Pieces that merge in spite of care all but touched before, as K's arms often do.

@@ -19,10 +19,11 @@ _SCRIPTS = ("cyrillic", "greek", "kana", "ksx1001", "gb2312", "jis0208")
 # A wrong label rarely fits better than all of even a sample of a large script.
 _SAMPLE = 100
 # On the scale of `Matcher.cost`. A lead is how much better some other character fits.
-_DOUBTFUL_LEAD, _PLAIN_LEAD = 0.015, 0.09
+_DOUBTFUL_LEAD, _PLAIN_LEAD = 0.02, 0.09
 # A run may cost twice what is usual in its line, as hands differ in neatness, and this much more.
 # Square characters vary less from style to style than letters do.
-_LETTER_SLACK, _SQUARE_SLACK, _MOST_USUAL_COST = 0.15, 0.08, 0.09
+_LETTER_SLACK, _SQUARE_SLACK = 0.15, 0.08
+_LEAST_USUAL_COST, _MOST_USUAL_COST = 0.04, 0.09
 _DOUBTFUL_SHARE = 0.7
 _MOST_DOUBTS = 0.3
 # Many faces draw these alike, so the text has the last word.
@@ -46,7 +47,8 @@ class Proofreader:
     def __init__(self, matcher: Matcher, runs: Sequence[Run]) -> None:
         self._matcher, self._is_cut = matcher, matcher.fragments.is_cut
         self._rivals = _rivals({run.char for run in runs})
-        self._usual_cost = min(median(matcher.cost(*run) for run in runs), _MOST_USUAL_COST)
+        usual = median(matcher.cost(*run) for run in runs)
+        self._usual_cost = min(max(usual, _LEAST_USUAL_COST), _MOST_USUAL_COST)
         self.readings = [self._read(run) for run in runs]
 
     def first_mismatch(self) -> int | None:

@@ -11,6 +11,7 @@ import numpy as np
 import safetensors.numpy
 import typer
 
+from glyphsmith.capture.alphabets import CODE_SIZE, Kind
 from glyphsmith.capture.learned import FORMAT
 from glyphsmith.cli.progress import progress_bar
 from glyphsmith.imaging.canvas import Script
@@ -44,6 +45,8 @@ def main(
             studies.append(study(face, entry.frame.slant))
             described.append(descriptions(face, entry.frame.slant))
             progress("rendering", len(studies), sizes.total())
+        if any(sum(each.kind is kind for each in studies) <= CODE_SIZE for kind in Kind):
+            raise SystemExit(f"over {CODE_SIZE} sans, serif and italic faces each are needed")
         codes, spreads = codes_of(studies, np.array(weights))
         reader = train_reader(lines, studies, codes, spreads, steps, progress)
     arrays = fit_alphabets(studies, codes, np.array(weights)) | exemplars(np.stack(described))

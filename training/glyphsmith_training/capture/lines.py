@@ -84,7 +84,7 @@ def _photographed(
     # Levelling is slow, so it is only imitated, with its error.
     turn = random.normal(-tilt, 0.1)
     level = Image.fromarray(ink).rotate(turn, Image.Resampling.BICUBIC)
-    return np.asarray(np.clip(level, 0, 1), np.float32)
+    return np.asarray(level).clip(0, 1)
 
 
 def _loose(face: Face, shape: Transform, random: np.random.Generator) -> Images:
