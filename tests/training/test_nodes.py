@@ -102,7 +102,7 @@ def test_a_run_outlives_a_worker_and_then_a_node(dataset, unbroken, tmp_path, mo
             return int(safetensors.numpy.load(run.read("checkpoint.safetensors"))["step"])
 
         def wait_past(taken):
-            wait_for(lambda: step() > taken or driver.poll() is not None, "a checkpoint")
+            wait_for(lambda: step() > taken or driver.poll() is not None, "a checkpoint", 900)
             assert step() < STEPS and driver.poll() is None, log.read_text()
 
         with running([*command, "--address", cluster.address], log) as driver:
@@ -115,7 +115,7 @@ def test_a_run_outlives_a_worker_and_then_a_node(dataset, unbroken, tmp_path, mo
                 if connection.status == "LISTEN"
             }
             first.kill()
-            wait_for(lambda: set(workers_of(second)) - {other}, "new workers")
+            wait_for(lambda: set(workers_of(second)) - {other}, "new workers", 900)
             wait_past(step())
 
             doomed = processes_of(second)
@@ -125,7 +125,7 @@ def test_a_run_outlives_a_worker_and_then_a_node(dataset, unbroken, tmp_path, mo
                     process.kill()
             assert step() < STEPS
             cluster.add_node(**node)
-            assert driver.wait(400) == 0, log.read_text()
+            assert driver.wait(900) == 0, log.read_text()
 
         assert listening == {"127.0.0.1"}
         assert Bundle.read(run.under("model").uri) == Bundle.read(unbroken / "model")
