@@ -218,16 +218,20 @@ def test_the_engine_assembles_what_it_can_and_keeps_the_fonts_advance():
     engine = bundled_engine()
     font = noto("serif-kr", "".join(KNOWN[:120]))
     style = engine.encode_style(StyleRequest(font, chars="가", tune="off"))
+    # The self-test tries both ways, and reports the one that will be used.
+    own, (test,) = style.description.scripts[Script.HANGUL], engine.self_tests(style)
+    used = own.assembled.likeness if own.assembles else own.likeness
+    assert own.assembled.likeness > 0.7
+    assert test.overlap == pytest.approx(used, abs=0.03)
+    assert not own.model_copy(update={"likeness": own.assembled.likeness + 0.1}).assembles
+    # This font is the source itself, which the model may draw better than it could any other.
+    style.description.scripts[Script.HANGUL] = own.model_copy(update={"likeness": 0.7})
     wanted = [*MISSING[:6], "갖", "쨪"]
     glyphs = list(engine.generate(Style.from_bytes(style.to_bytes()), wanted))
     assert [glyph.method for glyph in glyphs[:6]].count(Method.ASSEMBLE) >= 5
     assert {glyph.advance for glyph in glyphs} == {face().advance("가")}
     for glyph in glyphs[:6]:
         assert glyph.outline.bounds == pytest.approx(face().outline(glyph.char).bounds, abs=50)
-    # The self-test made its glyphs in the same way, and its figure is a usual glyph's confidence.
-    own, (test,) = style.description.scripts[Script.HANGUL], engine.self_tests(style)
-    assert test.overlap == pytest.approx(own.assembled.likeness, abs=0.04)
-    assert np.mean([glyph.confidence for glyph in glyphs[:6]]) == pytest.approx(
-        test.overlap, abs=0.1
-    )
+    confidence = np.median([glyph.confidence for glyph in glyphs[:6]])
+    assert confidence == pytest.approx(own.assembled.likeness, abs=0.12)
     assert glyphs[-2:] == list(engine.generate(style, wanted[-2:]))

@@ -106,7 +106,7 @@ def _similarity(traits: Indices, values: Floats, shown: NDArray[np.bool_]) -> Fl
         effects.append(np.linalg.solve(gram, holds[rows].T @ own[rows]))
     effect = np.hstack(effects)
     distances = np.square(effect[:, None] - effect).sum(-1)
-    similarity = np.zeros_like(distances)
+    similarity: Floats = np.zeros_like(distances)
     for slot in range(MOST_SLOTS):
         seen, first = np.unique(jamo[:, slot], return_index=True)
         kinds, block = traits[first, slot, KIND], np.ix_(seen, seen)

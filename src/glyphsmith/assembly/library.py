@@ -50,7 +50,7 @@ class Library:
         """`advances` are the donors', in pixels."""
         sides = [parts.path(part).sides() for part in range(len(parts))]
         gaps, sources = _gaps(parts, sides), source_profiles(parts.chars, han_form)
-        known = Arrangement(parts.profiles - sources, advances, 1.0 * (gaps < TOUCHING))
+        known = Arrangement(parts.profiles - sources, advances, (gaps < TOUCHING).astype(float))
         usable = np.isin(np.arange(len(advances)), parts.parts[:, DONOR])
         layout, guessed = Layout.learn(parts.traits, known, usable, THOROUGH)
         apart = gaps[usable][gaps[usable] >= TOUCHING]
@@ -126,4 +126,4 @@ def _slack(parts: Parts, guessed: Floats) -> Floats:
             for axis, (middle, _, _, move) in enumerate((choice.across, choice.up)):
                 misses = [middle + move * credence(move, s) - truth[axis] for s in _SLACKS]
                 errors[:, slots[0], axis] += [min(abs(miss), _LOST) for miss in misses]
-    return np.array(_SLACKS)[errors.argmin(0)]
+    return np.asarray(np.take(_SLACKS, errors.argmin(0)))

@@ -76,7 +76,7 @@ def _walk(commands: NDArray[np.uint16], points: Points, sides: Segments) -> int:
     total, first = 0, 0
     start = a = 0j
     for command in range(len(commands)):
-        operator, count = commands[command, 0], np.int64(commands[command, 1])
+        operator, count = commands[command, 0], int(commands[command, 1])
         if operator == _MOVE:
             start = a = points[first]
         for piece in range(count - 1 if operator == _QUADRATIC else int(operator != _MOVE)):

@@ -36,7 +36,7 @@ def legible(parts: Parts, sides: list[Segments], han_form: str) -> NDArray[np.bo
     own, other, witnesses = _distances(parts, pictures)
     heard = witnesses >= _WITNESSES
     if not heard.any():
-        return ~heard
+        return np.ones(len(parts), bool)
     unlike = max(_UNLIKE, _UNUSUAL * float(np.median(own[heard])))
     confusable = other < _NEARER * own
     misread = heard & (own > np.where(confusable, unlike / 2, unlike))
@@ -81,4 +81,4 @@ def _picture(sides: Segments) -> Floats:
     low, high = points.min(0) - _MARGIN / 2, points.max(0) + _MARGIN / 2
     fitted = ((points - low) * (_GRID / (high - low))).view(np.complex128).reshape(-1, 2)
     picture: Floats = (_BLUR @ coverage(fitted, _GRID) @ _BLUR.T).ravel()
-    return picture / (np.linalg.norm(picture) + 1e-9)
+    return picture / float(np.linalg.norm(picture) + 1e-9)

@@ -106,7 +106,7 @@ def _short_segments(shape: Shape) -> Iterator[tuple[bytes, list[int]]]:
     """Operators with their steps, less the zeros that an operator implies."""
     x = y = 0
     for nodes in shape.contours:
-        operator, steps = _MOVE, []
+        operator, steps = _MOVE, list[int]()
         for next_x, next_y, on_curve in nodes if nodes[-1][2] else nodes + nodes[:1]:
             steps += next_x - x, next_y - y
             x, y = next_x, next_y

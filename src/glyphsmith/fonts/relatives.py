@@ -83,4 +83,4 @@ def _edges(outline: Outline, advance: int, upem: int) -> NDArray[np.float64]:
             ink = path
         if len(ink):
             white[:, band] = ink.bounds[0] / upem, (advance - ink.bounds[2]) / upem
-    return np.minimum(white, _DEPTH)
+    return np.asarray(np.minimum(white, _DEPTH))

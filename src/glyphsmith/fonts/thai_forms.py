@@ -43,7 +43,8 @@ def thai_forms(draft: Draft) -> Iterator[Form]:
         ] or [0]
 
     for mark in above + below:
-        glyph, found = draft.by_char[mark].glyph, []
+        glyph = draft.by_char[mark].glyph
+        found: list[tuple[float, float, tuple[list[str], ...]]] = []
         if mark in below:
             found.append((0.0, min(0, *move(mark, Place.THAI_BELOW, deep, 1)), (deep,)))
         else:

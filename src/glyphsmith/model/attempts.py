@@ -48,7 +48,7 @@ def _smudge(drawn: Tensor) -> float:
 def _windows(size: int) -> Images:
     """Each row averages 16 pixels, and starts 4 after the last."""
     offsets = np.arange(size) - np.arange(0, size - 15, 4)[:, None]
-    return ((offsets >= 0) & (offsets < 16)).astype(np.float32) / 16
+    return (((offsets >= 0) & (offsets < 16)) / 16).astype(np.float32)
 
 
 def is_crisp(ink: Tensor) -> bool:
