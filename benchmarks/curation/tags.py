@@ -65,7 +65,7 @@ def suggestion_costs(gallery, tags, tested, seed):
 
 
 def pseudolabel_scores(gallery, has, tested, count, seed):
-    """Balanced accuracy and F1, as means over tags, from `count` ticks and `count` crosses of it."""
+    """Mean balanced accuracy and F1, from `count` ticks and `count` crosses of each tag."""
     random, pool = np.random.default_rng(seed), part(gallery, np.flatnonzero(~tested))
     signs = np.zeros(has[~tested].shape, np.int8)
     for column, holds in enumerate(has[~tested].T):
