@@ -1,5 +1,4 @@
 import json
-import signal
 import subprocess
 import sys
 
@@ -121,7 +120,7 @@ def test_an_interrupted_run_leaves_the_old_output_alone(western, tmp_path):
 
     def interrupt(stage, done, total):
         if stage == "writing":
-            signal.raise_signal(signal.SIGINT)
+            raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
         library.complete(western, out, lang="cs", report=tmp_path / "r.json", progress=interrupt)

@@ -23,6 +23,7 @@ from glyphsmith.attributes.measuring import Probes, measure
 from glyphsmith.capture.origins import from_line
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.client import ServerError, messages
+from glyphsmith.client.messages import MAX_MESSAGE_BYTES
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.pipeline import complete_font
 from glyphsmith.engine import StyleRequest
@@ -236,6 +237,12 @@ def test_callers_name_only_objects_inside_the_store(service, store, encode, font
 def test_bad_glyph_requests_get_canonical_codes(service, channel, style, fields, code):
     request = GenerateGlyphsRequest(**{"style_id": style.id, "chars": DRAWN} | fields)
     assert refusal(GeneratorStub(channel).GenerateGlyphs(request, None, service.metadata)) == code
+
+
+def test_a_message_past_the_limit_is_refused_unread(service, channel, style):
+    request = GenerateGlyphsRequest(style_id=style.id, chars="a" * (MAX_MESSAGE_BYTES + 1))
+    call = GeneratorStub(channel).GenerateGlyphs(request, None, service.metadata)
+    assert refusal(call) == StatusCode.RESOURCE_EXHAUSTED
 
 
 def test_an_unknown_charset_is_bad_input(client, font):
