@@ -159,7 +159,7 @@ class Drawer:
             mixed = assemble_into(library, char, outline, own.source.han_form) if library else None
             usual, signs = Usual(own.likeness, own.doubt), DrawingSigns.of(attempt, mixed)
             # A cautious or soft drawing deserves a look, however well the font is imitated.
-            confidence = min(usual.confidence(doubt(signs)), attempt.faithfulness)
+            confidence = usual.confidence(doubt(signs)) * attempt.faithfulness
             to_font, advance = place(char, Span.of(attempt.image), source, own, self._description)
             if mixed:
                 outline = mixed.path.transformed(to_font).outline()
