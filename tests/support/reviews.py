@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from glyphsmith.charsets.selection import Selection
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.original import Original
-from glyphsmith_services.review.calls import offer_review
 from glyphsmith_services.pages.loopback import LoopbackServer
+from glyphsmith_services.review.calls import offer_review
 from glyphsmith_services.review.session import Assignment
 
 

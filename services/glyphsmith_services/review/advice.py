@@ -39,7 +39,7 @@ def suggest(doubts: Mapping[str, float], own: Iterable[str]) -> list[Suggestion]
         worth.update(dict.fromkeys(unseen, round(1000 * doubts[char])))
 
     def merit(char: str) -> tuple[int, bool, int]:
-        """Of two that show as much, a letter teaches more than a mark, and ε is less work than έ."""
+        """Of two that show as much, a letter teaches more than a mark, and ε is easier than έ."""
         return sum(map(worth.__getitem__, lacking[char])), char.isalpha(), -len(parts(char))
 
     suggestions: list[Suggestion] = []

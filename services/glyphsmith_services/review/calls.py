@@ -7,9 +7,9 @@ from pydantic import BaseModel, Field
 
 from glyphsmith.errors import InputError
 from glyphsmith.fonts.container import open_font
+from glyphsmith_services.pages.loopback import LoopbackServer, calls_of
 from glyphsmith_services.review.company import Company
 from glyphsmith_services.review.drawing import Drawing
-from glyphsmith_services.pages.loopback import LoopbackServer, calls_of
 from glyphsmith_services.review.session import Review
 from glyphsmith_services.review.typesetting import Shape, Typesetter
 

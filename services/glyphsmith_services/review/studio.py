@@ -21,8 +21,8 @@ from glyphsmith.fonts.writer import write_font
 from glyphsmith.glyph import NewGlyph
 from glyphsmith.imaging.canvas import Script, script_of
 from glyphsmith.model.engine import LocalEngine
-from glyphsmith_services.review.drawing import Drawing
 from glyphsmith_services.pages.loopback import explained
+from glyphsmith_services.review.drawing import Drawing
 
 if TYPE_CHECKING:
     from glyphsmith.model.style import Style

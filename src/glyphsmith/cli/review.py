@@ -37,8 +37,8 @@ def review(
     from glyphsmith.completion.options import Options
     from glyphsmith.completion.original import Original
     from glyphsmith.fonts.permissions import Permissions
-    from glyphsmith_services.review.calls import offer_review
     from glyphsmith_services.pages.loopback import LoopbackServer
+    from glyphsmith_services.review.calls import offer_review
     from glyphsmith_services.review.session import Assignment, open_review
 
     wanted = Options.of(
