@@ -9,6 +9,7 @@ import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -61,13 +62,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("dataset")
     parser.add_argument("fonts", type=Path)
+    parser.add_argument("--families", type=int, default=20)
     arguments = parser.parse_args()
     seen = {
         e.family for e in read_manifest(open_store(arguments.dataset)).shards if e.split == "train"
     }
-    faces = list(unseen_faces([arguments.fonts], seen, np.random.default_rng(0)))
+    faces = unseen_faces([arguments.fonts], seen, np.random.default_rng(0))
+    faces = list(islice(faces, arguments.families))
     with ProcessPoolExecutor(3) as pool:
-        print(dict(sum(pool.map(partial(run, faces), range(len(faces)), chunksize=4), Counter())))
+        print(dict(sum(pool.map(partial(run, faces), range(len(faces)), chunksize=1), Counter())))
 
 
 if __name__ == "__main__":

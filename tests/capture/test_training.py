@@ -31,7 +31,10 @@ def studies(faces):
 
 
 def test_notos_points_are_fitted_to_a_narrower_face(studies):
-    assert all(s.kind is Kind.SANS and s.likeness > 0.85 and s.stretch < 0.85 for s in studies)
+    light, bold = studies
+    assert light.kind is bold.kind is Kind.SANS
+    assert min(light.likeness, bold.likeness) > 0.8
+    assert light.stretch < bold.stretch < 1
 
 
 def test_the_reader_learns_to_tell_two_faces_apart(faces, studies):

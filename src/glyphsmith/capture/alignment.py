@@ -20,7 +20,7 @@ from glyphsmith.imaging.canvas import Images
 from glyphsmith.outlines.outline import Bounds
 
 # Costs are on the scale of `unlikeness`, and lengths are in ems.
-_CUT_COST, _SPECK_COST, _SPACE_COST = 0.02, 0.1, 0.08
+_CUT_COST, _SPECK_COST, _SPACE_COST = 0.02, 0.07, 0.08
 _WIDEST, _WORD_GAP, _HEIGHT_SLACK = 1.5, 0.16, 0.09
 
 

@@ -75,12 +75,12 @@ def placed_like_source(outlines: Mapping[str, Outline], slant: float) -> dict[st
 
 
 def evenly_spaced(typeface: Typeface) -> Typeface:
-    """With new side bearings for its letters, and a space to suit them."""
+    """With new side bearings for its letters and digits, and a space to suit them."""
     x_height, cap_height = typeface.x_height, typeface.cap_height
     shapes = {
         char: Silhouette.of(glyph.outline, typeface.slant, x_height / 2)
         for char, glyph in typeface.glyphs.items()
-        if is_letter(char)
+        if is_letter(char) or "0" <= char <= "9"
     }
     middle = np.abs(HEIGHTS - 0.45 * x_height).argmin()
     counters = [shapes[char].inside[middle] for char in "nhuoпиηο" if char in shapes]
