@@ -1,6 +1,6 @@
 # From the repository's root:
-#   docker build -f deploy/Dockerfile -t glyphsmith:0.1.0 .
-#   docker build -f deploy/Dockerfile -t glyphsmith:0.1.0-gpu --build-arg TORCH_INDEX=https://pypi.org/simple .
+#   docker build -f deploy/Dockerfile -t glyphsmith:0.2.0 .
+#   docker build -f deploy/Dockerfile -t glyphsmith:0.2.0-gpu --build-arg TORCH_INDEX=https://pypi.org/simple .
 FROM python:3.11-slim-bookworm AS build
 ARG TORCH_INDEX=https://download.pytorch.org/whl/cpu
 ENV PATH=/opt/venv/bin:$PATH PIP_NO_CACHE_DIR=1

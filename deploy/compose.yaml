@@ -7,7 +7,7 @@ x-store-keys: &store-keys
 
 services:
   glyphsmith:
-    image: glyphsmith:0.1.0
+    image: glyphsmith:0.2.0
     build: {context: .., dockerfile: deploy/Dockerfile}
     command: serve --host 0.0.0.0 --metrics-port 8080 --logs /data/logs --config /etc/serve.yaml
     environment:

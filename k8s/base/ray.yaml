@@ -38,7 +38,7 @@ items:
               containers:
                 - &head
                   name: ray
-                  image: glyphsmith:0.1.0
+                  image: glyphsmith:0.2.0
                   securityContext: *confined
                   envFrom: &settings
                     - configMapRef: {name: glyphsmith}
@@ -80,7 +80,7 @@ items:
                 containers:
                   - &worker
                     name: ray
-                    image: glyphsmith:0.1.0
+                    image: glyphsmith:0.2.0
                     securityContext: *confined
                     envFrom: *settings
                     env: *api-token

@@ -3,4 +3,4 @@ kind: Kustomization
 resources:
   - ../../base
 images:
-  - {name: glyphsmith, newName: registry.example.com/glyphsmith, newTag: 0.1.0}
+  - {name: glyphsmith, newName: registry.example.com/glyphsmith, newTag: 0.2.0}

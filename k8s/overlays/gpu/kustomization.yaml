@@ -3,7 +3,7 @@ kind: Kustomization
 resources:
   - ../../base
 images:
-  - {name: glyphsmith, newName: registry.example.com/glyphsmith, newTag: 0.1.0-gpu}
+  - {name: glyphsmith, newName: registry.example.com/glyphsmith, newTag: 0.2.0-gpu}
 configMapGenerator:
   - name: glyphsmith
     behavior: merge
