@@ -68,6 +68,16 @@ def test_a_y_made_like_a_u_is_a_y():
     assert "y" in Face(font_from_line(saved(line("dailɥ bread", SANS)), "daily bread")).chars
 
 
+@pytest.mark.parametrize("written", ["baʀʀel", "barreℓ"])
+def test_the_forms_of_handwriting_are_read(written):
+    assert Face(font_from_line(saved(line(written, SANS)), "barrel")).chars >= set("barel")
+
+
+def test_an_l_with_a_foot_is_left_out():
+    face = Face(font_from_line(saved(line("baLd head", SANS)), "bald head"))
+    assert face.reference_chars == set("badhe")
+
+
 def test_a_ligature_is_left_out():
     face = Face(font_from_line(saved(line("best oﬃce")), "best office"))
     assert face.reference_chars == set("bestoc")

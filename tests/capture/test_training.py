@@ -65,7 +65,7 @@ def test_evaluation_scores_an_unseen_family_and_writes_the_triplet_test(tmp_path
     arguments += ["-o", tmp_path / "out", "--classifier-steps", 4]
     result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
 
-    assert "| fitted source | 1 |" in result.output
+    assert "| line with text | 1 of 1 |" in result.output
     out = open_store(tmp_path / "out")
     (scores,) = json.loads(out.read("capture.json"))["overlaps"].values()
     assert min(scores["line with text"], scores["line without text"]) > 0.6

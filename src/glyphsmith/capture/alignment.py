@@ -54,6 +54,11 @@ class Matcher:
             + 0.2 * max(0, abs(widening) - 0.25)
         )
 
+    def unlikeness(self, one: Run, other: Run) -> float:
+        """Of two runs' ink, whatever they are called."""
+        (shape, box), (other_shape, other_box) = self._seen(*one[1:]), self._seen(*other[1:])
+        return float(1 - shape @ other_shape) + 0.2 * abs(box.height - other_box.height)
+
     def ends(self, char: str, first: int) -> Iterator[int]:
         """Where a run that starts at `first` could end."""
         fragments, widest = self.fragments, min(_WIDEST, 1.7 * usual_box(char).width + 0.45)

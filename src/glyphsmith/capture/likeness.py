@@ -20,6 +20,8 @@ from glyphsmith.imaging.canvas import Images
 _SIDE, _MARGIN, _CELLS, _DIRECTIONS = 32, 4, 5, 8
 _CENTRES = _MARGIN + (np.arange(_CELLS) + 0.5) * _SIDE / _CELLS - 0.5
 _POOLING = np.exp(-(((np.arange(_SIDE + 2 * _MARGIN) - _CENTRES[:, None]) / 5) ** 2))
+# Other characters that Noto draws as many hands write these.
+_WRITTEN_AS = {"b": "ϐ", "d": "ꝺ", "l": "ℓɭ", "r": "ʀꝛ", "z": "ʒ", "E": "Ɛ", "N": "Ŋ", "W": "Ɯ"}
 
 
 def describe(cutout: Cutout) -> Images:
@@ -52,6 +54,7 @@ def _exemplars(char: str) -> Images:
         replace(plain, serif=serif, italic=italic, weight=weight)
         for serif, italic, weight in product((False, True), italics, (300, 700))
     )
-    images = (source.render(char) for source in sources if source.draws(char))
+    forms = char + _WRITTEN_AS.get(char, "")
+    images = (source.render(form) for source in sources for form in forms if source.draws(form))
     own = [describe(Cutout(image).cropped()) for image in images if image.any()]
     return np.stack([*own, *learned().get(f"exemplars.{char}", ())])

@@ -42,23 +42,21 @@ class Scores(BaseModel, frozen=True):
 
     @property
     def table(self) -> str:
-        """Means are over the faces that no method refused."""
-        methods = (WITH_TEXT, WITHOUT_TEXT, NEAREST, FITTED)
-        whole = [row for row in self.overlaps.values() if len(row) == len(methods)]
-        lines = ["| Method | Families | Overlap | Beats both baselines | Machine score |"]
-        lines.append("| --- " * 5 + "|")
-        for method in methods:
-            count = sum(method in row for row in self.overlaps.values())
+        """The baselines beside a method are over the faces that it did not refuse."""
+        lines = [
+            f"| Method | Families | Overlap | Of the {NEAREST} | Of the {FITTED} | Beats both "
+            "| Machine score |",
+            "| --- " * 7 + "|",
+        ]
+        for method, fooled in sorted(self.fooled.items()):
+            rows = [row for row in self.overlaps.values() if method in row]
             cells = [
                 method,
-                str(count),
-                f"{mean([row[method] for row in whole] or [0]):.3f}",
-                "",
-                "",
+                f"{len(rows)} of {len(self.overlaps)}",
+                *(f"{mean(row[name] for row in rows):.3f}" for name in (method, NEAREST, FITTED)),
+                str(sum(row[method] > max(row[NEAREST], row[FITTED]) for row in rows)),
+                f"{min(2 * fooled, 1):.0%}",
             ]
-            if method in self.fooled:
-                wins = sum(row[method] > max(row[NEAREST], row[FITTED]) for row in whole)
-                cells[3:] = f"{wins} of {len(whole)}", f"{min(2 * self.fooled[method], 1):.0%}"
             lines.append(f"| {' | '.join(cells)} |")
         return "\n".join(lines)
 
