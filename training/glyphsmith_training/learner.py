@@ -77,11 +77,3 @@ class Learner(nn.Module, ABC, Generic[NetworkT, BatchT]):
         for mean, latest in zip(self.average.parameters(), self.network.parameters(), strict=True):
             mean.lerp_(latest.detach(), 1 - decay)
         return {name: float(value.detach()) for name, value in terms.items()}
-
-
-def has_bf16(device: str) -> bool:
-    """In hardware: emulated, it is slower than float32."""
-    if torch.device(device).type == "cuda":
-        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
-    capabilities = torch.cpu.get_capabilities()
-    return any(capabilities.get(name) for name in ("amx_bf16", "avx512_bf16"))

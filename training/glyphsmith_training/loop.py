@@ -11,9 +11,10 @@ import torch
 
 from glyphsmith.model.bundle import RELEASED, Bundle, untrained
 from glyphsmith.model.network import MXFont
+from glyphsmith.model.precision import has_bf16
 from glyphsmith.storage import open_store
 from glyphsmith_training.batches import GLYPHS_PER_FONT, Batches
-from glyphsmith_training.learner import Learner, has_bf16
+from glyphsmith_training.learner import Learner
 from glyphsmith_training.presets import PRESETS, VARIANTS
 from glyphsmith_training.published_trainer import PublishedTrainer
 from glyphsmith_training.replicas import follow_first

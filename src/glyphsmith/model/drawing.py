@@ -24,7 +24,7 @@ from glyphsmith.outlines.tracing import trace
 
 # Kernels are chosen by batch size, so batches have fixed sizes, padded if need be, and a glyph has
 # the same bits whatever it is drawn with. Redrawing goes one glyph at a time.
-RECALLED_AT_ONCE, _BATCH = 8, 2
+RECALLED_AT_ONCE, _BATCH = 8, 4
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
 _GENTLE_BLURS = (2.5, 7.0)
 

@@ -21,6 +21,7 @@ from glyphsmith.imaging.canvas import SIZE
 from glyphsmith.imaging.registration import warp
 from glyphsmith.model.config import NetworkConfig
 from glyphsmith.model.palette import Palette
+from glyphsmith.model.precision import quickest
 from glyphsmith.model.reconstruction import Lesson
 from glyphsmith.model.weights import Network
 
@@ -189,8 +190,9 @@ class MXFont(Network):
     @torch.no_grad()
     def lay_out_sources(self, sources: Tensor, code: StyleCode) -> Layout:
         """For drawing, which uses the flow on the processor."""
-        layout = self.lay_out(self.experts(sources.to(self.device)).content, code)
-        return layout._replace(flow=layout.flow.cpu())
+        with quickest(self.device):
+            flow, context, style = self.lay_out(self.experts(sources.to(self.device)).content, code)
+        return Layout(flow.float().cpu(), context.float(), style.float())
 
     def lay_out(self, content: Levels, code: StyleCode) -> Layout:
         style = self.mapping(code.strokes)

@@ -5,6 +5,7 @@ import copy
 from torch import Tensor, nn
 
 from glyphsmith.model.network import Restyler, zeroed
+from glyphsmith.model.precision import quickest
 
 
 class Pen(nn.Module):
@@ -17,6 +18,7 @@ class Pen(nn.Module):
     def forward(self, warped: Tensor, hint: Tensor, context: Tensor, style: Tensor) -> Tensor:
         """Ink logits. The draft is `warped + hint`."""
         device = context.device
-        draft, doubt = (warped + hint).to(device), self.doubt(hint.to(device))
-        logits: Tensor = self.restyler(draft, context, style, doubt)
+        with quickest(device):
+            draft, doubt = (warped + hint).to(device), self.doubt(hint.to(device))
+            logits: Tensor = self.restyler(draft, context, style, doubt)
         return logits.cpu()
