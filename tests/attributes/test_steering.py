@@ -70,6 +70,13 @@ def test_like_keeps_characters_kerning_and_notices(tmp_path, monkeypatch):
     assert new.name(0) == old.name(0) != ""
 
 
+def test_a_space_stored_with_a_negative_width_gets_an_ordinary_one():
+    font = loaded(noto("sans", f"{PROBES.chars} "))
+    font["hmtx"][font.getBestCmap()[32]] = (65534, 0)
+    wider = steered(from_font(Face(saved(font)), Permissions()), Controls(width=130))
+    assert 250 < Face(wider.typeface.to_bytes()).advance(" ") < 400
+
+
 def test_a_restricted_font_is_not_redrawn(tmp_path):
     font = loaded(noto("sans", ASCII))
     font["OS/2"].fsType = 2

@@ -32,7 +32,7 @@ def from_font(face: Face, permissions: Permissions) -> Seed:
     glyphs = {
         char: Glyph(
             face.outline(char).transformed((scale, 0, 0, scale, 0, 0)),
-            round(scale * face.advance(char)),
+            round(scale * _advance(face, char)),
         )
         for char in chars
     }
@@ -42,6 +42,13 @@ def from_font(face: Face, permissions: Permissions) -> Seed:
     made = {char: 1.0 for char, glyph in glyphs.items() if glyph.outline}
     typeface = Typeface(0, glyphs, info=info)
     return Seed(typeface, made=made, method=Method.ASSEMBLE, notes=tuple(notes), model=face)
+
+
+def _advance(face: Face, char: str) -> float:
+    """Some converters store a negative width, which reads as one of many ems."""
+    if (advance := face.advance(char)) < 0x8000:
+        return advance
+    return face.outline(char).bounds.right or face.upem / 4
 
 
 def steered(seed: Seed, controls: Controls, progress: Progress = no_progress) -> Seed:
