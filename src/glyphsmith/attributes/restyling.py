@@ -22,6 +22,8 @@ from glyphsmith.outlines.outline import Outline, Point
 # As a share of the probes' height.
 _THINNEST = 0.018
 _CORRECTIONS = 2
+# The least and the most, for stems, thin strokes and breadth. Curves thin less than bars do.
+_CORRECTED_BY = (0.9, 0.75, 0.9), (1.1, 1.1, 1.1)
 
 
 @dataclass(frozen=True)
@@ -117,8 +119,8 @@ def plan_restyling(outlines: Mapping[str, Outline], upem: int, controls: Control
         if not all(advance for _, advance in tried.values()):
             break
         got = measuring.proportions({c: tried[c][0] for c in tried}, probes, plan.slant)
-        thick, thin, breadth = np.clip(np.divide(goal[1:4], got[1:4]), 0.9, 1.1).tolist()
-        new = Nib(new.thick * thick, new.thin * thin)
+        thick, thin, breadth = np.clip(np.divide(goal[1:4], got[1:4]), *_CORRECTED_BY).tolist()
+        new = Nib(new.thick * thick, max(new.thin * thin, min(new.thin, _THINNEST * own.height)))
         plan = replace(plan, stretch=plan.stretch * breadth, nibs=(old, new))
     return plan
 
