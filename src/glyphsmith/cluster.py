@@ -50,7 +50,7 @@ _SINGLE_MACHINE_ENVIRONMENT = {
 def ray_cluster(
     address: str | None,
     device: str = "cpu",
-    grpc_host: str = LOOPBACK,
+    grpc_host: str | None = None,
     show_logs: bool = False,
     **embedded_options: Any,
 ) -> Iterator[None]:
@@ -86,10 +86,11 @@ def ray_cluster(
 
 
 @contextmanager
-def embedded_ray_settings(grpc_host: str = LOOPBACK) -> Iterator[dict[str, Any]]:
+def embedded_ray_settings(grpc_host: str | None = None) -> Iterator[dict[str, Any]]:
     """Sets the environment and yields the arguments for `ray.init`. Shut Ray down before leaving.
 
-    Only Serve's gRPC port listens on `grpc_host`. HOME is private inside, so expand `~` first.
+    A cluster for Serve must name `grpc_host`, on which only Serve's gRPC port will listen.
+    HOME is private inside, so expand `~` first.
     """
     constants = sys.modules.get("ray._private.ray_constants")
     if constants is not None and constants.ENABLE_RAY_CLUSTER:
@@ -97,7 +98,9 @@ def embedded_ray_settings(grpc_host: str = LOOPBACK) -> Iterator[dict[str, Any]]
     with tempfile.TemporaryDirectory(prefix="glyphsmith-", ignore_cleanup_errors=True) as home:
         # The head probes cloud metadata addresses unless this file exists in its HOME.
         Path(home, "ray_bootstrap_config.yaml").write_text("{}\n")
-        overrides = {"HOME": home, _PUBLIC_HOST_VARIABLE: grpc_host}
+        overrides = {"HOME": home, _PUBLIC_HOST_VARIABLE: grpc_host or LOOPBACK}
+        # With a hook, Ray cannot use the workers that it has started beforehand.
+        hook = {"worker_process_setup_hook": f"{__name__}.confine_grpc_servers"}
         with _environment(
             _unless_chosen() | QUIET_ENVIRONMENT | _SINGLE_MACHINE_ENVIRONMENT | overrides
         ):
@@ -105,7 +108,7 @@ def embedded_ray_settings(grpc_host: str = LOOPBACK) -> Iterator[dict[str, Any]]
                 "address": "local",
                 "include_dashboard": False,
                 "object_store_memory": _OBJECT_STORE_BYTES,
-                "runtime_env": {"worker_process_setup_hook": f"{__name__}.confine_grpc_servers"},
+                "runtime_env": hook if grpc_host else None,
             }
 
 

@@ -7,6 +7,7 @@ the same results from one core.
 """
 
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -32,30 +33,31 @@ def core_count() -> int:
     return min(cores or 1, _MOST_CORES)
 
 
-def _can_fork() -> bool:
+def collect_garbage_rarely() -> None:
+    """For a process of our own. Modules and outlines are millions of objects, and no garbage."""
+    gc.set_threshold(200_000)
+
+
+def is_worth_forking(items: int, size: int) -> bool:
+    """A few pieces are not."""
     alone = threading.active_count() == 1 and multiprocessing.parent_process() is None
-    return alone and sys.platform == "linux" and core_count() > 1
+    return items > 3 * size and alone and sys.platform == "linux" and core_count() > 1
 
 
 def spread(
-    work: Callable[[Sequence[Piece]], Iterable[Result]],
-    items: Sequence[Piece],
-    size: int,
-    otherwise: Callable[[Callable[[int], list[Result]], range], Iterable[list[Result]]] = map,
-    may_fork: bool = True,
+    work: Callable[[Sequence[Piece]], Iterable[Result]], items: Sequence[Piece], size: int
 ) -> Iterator[Result]:
     """What `work` gives for each `size` items, in order. Only the results are pickled.
 
-    `size` should make a piece last about a tenth of a second. A few pieces are not worth a fork.
-    Without one, `otherwise` maps the work over the pieces.
+    `size` should make a piece last about a tenth of a second.
     """
     starts = range(0, len(items), size)
 
     def task(start: int) -> list[Result]:
         return list(work(items[start : start + size]))
 
-    if len(starts) < 4 or not (may_fork and _can_fork()):
-        yield from chain.from_iterable(otherwise(task, starts))
+    if not is_worth_forking(len(items), size):
+        yield from chain.from_iterable(map(task, starts))
         return
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(core_count(), context, _adopt, (task,)) as pool:

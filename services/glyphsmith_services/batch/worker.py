@@ -19,6 +19,7 @@ from pydantic import BaseModel, ValidationError
 from glyphsmith.completion.options import Options
 from glyphsmith.completion.pipeline import complete_font
 from glyphsmith.completion.proof import render_proof
+from glyphsmith.cores import collect_garbage_rarely
 from glyphsmith.errors import GlyphsmithError, InputError, ModelError
 from glyphsmith.fonts import limits
 from glyphsmith.fonts.container import open_font
@@ -57,6 +58,7 @@ class Receipt(BaseModel):
 
 def complete_file(batch: Batch, version_wanted: str, entry: ObjectInfo) -> Outcome:
     """Raises only what would fail every other font too."""
+    collect_garbage_rarely()
     # Nothing else interrupts native code that a malformed font has sent into a loop.
     faulthandler.dump_traceback_later(SECONDS_PER_FONT, exit=True, file=2)
     try:

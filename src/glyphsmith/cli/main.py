@@ -24,6 +24,7 @@ from glyphsmith.cli import (
     train,
 )
 from glyphsmith.cli.text import printable
+from glyphsmith.cores import collect_garbage_rarely
 from glyphsmith.errors import GlyphsmithError, InputError
 
 app = typer.Typer(
@@ -47,8 +48,7 @@ app.add_typer(evaluate.app, name="evaluate")
 
 
 def main() -> None:
-    # Modules and outlines are millions of small objects with no garbage among them.
-    gc.set_threshold(200_000)
+    collect_garbage_rarely()
     atexit.register(gc.freeze)
     # Work is spread over the cores by glyph, so NumPy need not start threads of its own.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

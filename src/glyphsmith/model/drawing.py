@@ -1,6 +1,8 @@
 """From a style to finished glyphs: assemble or draw, check, redraw, outline, and space."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from itertools import islice
 
 import numpy as np
 import torch
@@ -27,6 +29,8 @@ from glyphsmith.outlines.tracing import trace
 RECALLED_AT_ONCE, _BATCH = 8, 4
 # In flow cells. A flow this smooth keeps the font's proportions and cannot fold a stroke away.
 _GENTLE_BLURS = (2.5, 7.0)
+_Results = list[NewGlyph | Failure]
+_Mapper = Callable[[Callable[[list[str]], _Results], Iterable[list[str]]], Iterable[_Results]]
 
 
 class Drawer:
@@ -58,17 +62,24 @@ class Drawer:
         if tuned:
             self._pen.load_state_dict(tuned)
 
-    @torch.no_grad()
-    def draw(self, chars: Sequence[str]) -> list[NewGlyph | Failure]:
+    def draw(self, chars: Sequence[str], each: _Mapper = map) -> _Results:
+        """`each` may spread the network's work over threads. Assembly is Python, and stays here."""
         results: dict[str, NewGlyph | Failure] = {}
+
+        def to_draw(script: Script, own: ScriptStyle) -> Iterator[str]:
+            for char in (char for char in chars if script_of(char) is script):
+                if own.assembles and (glyph := self.assembled(char, own)):
+                    results[char] = glyph
+                elif own.source.draws(char):
+                    yield char
+
+        @torch.no_grad()
+        def drawn(own: ScriptStyle, group: list[str]) -> _Results:
+            return list(self._draw_group(group, own))
+
         for script, own in self._description.scripts.items():
-            mine = [char for char in chars if script_of(char) is script]
-            if own.assembles:
-                results |= {char: glyph for char in mine if (glyph := self.assembled(char, own))}
-            mine = [char for char in mine if char not in results and own.source.draws(char)]
-            for start in range(0, len(mine), RECALLED_AT_ONCE):
-                group = mine[start : start + RECALLED_AT_ONCE]
-                results.update(zip(group, self._draw_group(group, own), strict=True))
+            for found in each(partial(drawn, own), _groups(to_draw(script, own))):
+                results.update((result.char, result) for result in found)
         return [results.get(char) or Failure(char, self._why_not(char)) for char in chars]
 
     def assembled(self, char: str, own: ScriptStyle) -> NewGlyph | None:
@@ -168,3 +179,8 @@ class Drawer:
                 char, outline.transformed(to_font), advance, Method.GENERATE, confidence
             )
         return Failure(char, "every drawing of it was blank or broken")
+
+
+def _groups(chars: Iterator[str]) -> Iterator[list[str]]:
+    while group := list(islice(chars, RECALLED_AT_ONCE)):
+        yield group

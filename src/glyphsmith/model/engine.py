@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 from typing import TYPE_CHECKING
 from weakref import WeakKeyDictionary
 
-from glyphsmith.cores import spread
+from glyphsmith.cores import is_worth_forking, spread
 from glyphsmith.engine import Progress, SelfTest, StyleRequest, no_progress
 from glyphsmith.errors import ModelError
 from glyphsmith.glyph import Failure, NewGlyph
@@ -18,8 +18,8 @@ if TYPE_CHECKING:
     from glyphsmith.model.published import PublishedNetwork
     from glyphsmith.model.style import Style
 
-# Glyphs that go to one core at a time. Long pieces fill batches where most glyphs are assembled.
-_PIECE, _LONG_PIECE = 16, 64
+# Glyphs that go to one process at a time, and that threads share at a time.
+_PIECE, _SHARED_PIECE = 64, 256
 
 
 class LocalEngine:
@@ -53,18 +53,23 @@ class LocalEngine:
         return style.description.self_tests
 
     def generate(self, style: "Style", chars: Sequence[str]) -> Iterator[NewGlyph | Failure]:
-        from glyphsmith.model.threads import Threads, keep_to_one_core
+        from glyphsmith.model.threads import Threads
 
         drawer = self._drawer(style)
-
-        def draw(piece: Sequence[str]) -> list[NewGlyph | Failure]:
-            keep_to_one_core()
-            return drawer.draw(piece)
-
-        size = _LONG_PIECE if len(chars) >= 16 * _LONG_PIECE else _PIECE
         with Threads() as threads:
             # A forked process cannot use its parent's GPU.
-            yield from spread(draw, chars, size, threads.stream, may_fork=self._device == "cpu")
+            if self._device == "cpu" and is_worth_forking(len(chars), _PIECE):
+                yield from spread(partial(self.draw_here, style), chars, _PIECE)
+                return
+            for start in range(0, len(chars), _SHARED_PIECE):
+                yield from drawer.draw(chars[start : start + _SHARED_PIECE], threads.map)
+
+    def draw_here(self, style: "Style", chars: Sequence[str]) -> list[NewGlyph | Failure]:
+        """The same glyphs as `generate` gives, from the calling thread alone."""
+        from glyphsmith.model.threads import keep_to_one_core
+
+        keep_to_one_core()
+        return self._drawer(style).draw(chars)
 
     def check_style(self, style: "Style") -> None:
         """The bundled engine also draws the styles of the models that were bundled before."""
