@@ -6,7 +6,7 @@ import time
 from benchmarks.speed.completing import JAPANESE, REGULAR, WESTERN
 from benchmarks.speed.measuring import call, memory, show
 
-_STREAMED, _SINGLE_CALLS = 1024, 200
+_STREAMED, _SINGLE_CALLS = 3072, 200
 
 
 def grpc(bench):
@@ -57,7 +57,7 @@ def _prepared(engine, font, name):
     lacking = [char for char in charset(name) if char not in own and "一" <= char <= "힣"]
     chars = "".join(lacking[:: len(lacking) // _STREAMED][:_STREAMED])
     style = engine.encode_style(StyleRequest(data, chars=chars, tune="off"))
-    _pace(engine, style, chars[:32])
+    _pace(engine, style, chars[:512])
     return style, chars
 
 

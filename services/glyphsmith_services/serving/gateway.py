@@ -5,8 +5,10 @@ caller, so every method is wrapped to answer with a canonical status instead.
 """
 
 import asyncio
+from collections import deque
 from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
+from copy import copy
 from typing import Any
 
 from google.protobuf.empty_pb2 import Empty
@@ -28,7 +30,9 @@ from glyphsmith_services.serving.settings import Settings
 from glyphsmith_services.serving.statuses import status_of
 
 # Each hop costs milliseconds, and a slow batch holds up the calls behind it.
-GLYPHS_PER_MESSAGE = 32
+GLYPHS_PER_MESSAGE = 64
+# Generator replicas share these, and work on them while the last one travels.
+MESSAGES_AHEAD = 7
 MAX_IMAGE_SIZE = 256
 
 
@@ -112,9 +116,18 @@ class Gateway:
         messages.read_controls(request.controls)
         if request.image_size > MAX_IMAGE_SIZE:
             raise LimitError(f"images may be up to {MAX_IMAGE_SIZE} pixels on a side")
-        for start in range(0, len(chars), GLYPHS_PER_MESSAGE):
-            request.chars = chars[start : start + GLYPHS_PER_MESSAGE]
-            yield await self._generator.draw.remote(request)
+        pending: deque[Any] = deque()
+        try:
+            for start in range(0, len(chars), GLYPHS_PER_MESSAGE):
+                (piece := copy(request)).chars = chars[start : start + GLYPHS_PER_MESSAGE]
+                pending.append(self._generator.draw.remote(piece))
+                if len(pending) > MESSAGES_AHEAD:
+                    yield await pending.popleft()
+            while pending:
+                yield await pending.popleft()
+        finally:
+            for unread in pending:
+                unread.cancel()
 
     @_streaming
     async def CompleteFont(

@@ -4,6 +4,7 @@ import asyncio
 import io
 from collections import Counter
 from collections.abc import AsyncIterator, Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import lru_cache
@@ -53,6 +54,8 @@ class _Order:
 class Generator(ModelReplica):
     def __init__(self, encoder: Any, leases: Any) -> None:
         super().__init__()
+        # Always the same thread, as PyTorch prepares its kernels anew in each.
+        self._drawing = ThreadPoolExecutor(1, "drawing")
         self._encoder = encoder.options(stream=True)
         self._completing = Lane(
             "completing", threads=4, places=8, store=self._archive.store, leases=leases
@@ -105,7 +108,8 @@ class Generator(ModelReplica):
         return [by_style[order.style_id] for order in orders]
 
     def _draw(self, style: "Style", chars: str) -> Results:
-        return {r.char: r for r in self._engine.generate(style, list(dict.fromkeys(chars)))}
+        results = self._drawing.submit(self._engine.draw_here, style, list(dict.fromkeys(chars)))
+        return {result.char: result for result in results.result()}
 
     def _plan_restyling(self, style: "Style", controls: Controls) -> Restyling:
         """Measured on probes drawn in the style, so a glyph is the same whatever it comes with."""

@@ -97,10 +97,6 @@ def result_message(result: NewGlyph | Failure, image: bytes = b"") -> generator_
     if isinstance(result, Failure):
         return generator_pb2.GlyphResult(char=result.char, failure=result.reason)
     glyph = generator_pb2.Glyph(
-        contours=[
-            generator_pb2.Contour(segments=map(_segment_message, contour))
-            for contour in result.outline.contours
-        ],
         advance=result.advance,
         method=_METHODS[result.method],
         confidence=result.confidence,
@@ -108,6 +104,11 @@ def result_message(result: NewGlyph | Failure, image: bytes = b"") -> generator_
         image=image,
         bounds=generator_pb2.Bounds(**result.outline.bounds._asdict()),
     )
+    for contour in result.outline.contours:
+        add_segment = glyph.contours.add().segments.add
+        for operator, points in contour:
+            verb = generator_pb2.VERB_QUADRATIC_LOOP if None in points else _VERBS[operator]
+            add_segment(verb=verb, coordinates=sum(filter(None, points), ()))
     return generator_pb2.GlyphResult(char=result.char, glyph=glyph)
 
 
@@ -126,16 +127,9 @@ def read_result(message: generator_pb2.GlyphResult) -> NewGlyph | Failure:
     )
 
 
-def _segment_message(command: Command) -> generator_pb2.Segment:
-    operator, points = command
-    return generator_pb2.Segment(
-        verb=generator_pb2.VERB_QUADRATIC_LOOP if None in points else _VERBS[operator],
-        coordinates=[value for point in points if point is not None for value in point],
-    )
-
-
 def _read_segment(message: generator_pb2.Segment) -> Command:
-    points = tuple(zip(message.coordinates[::2], message.coordinates[1::2], strict=True))
-    if message.verb == generator_pb2.VERB_QUADRATIC_LOOP:
+    numbers, verb = iter(message.coordinates[:]), message.verb
+    points = tuple(zip(numbers, numbers, strict=True))
+    if verb == generator_pb2.VERB_QUADRATIC_LOOP:
         return "qCurveTo", (*points, None)
-    return _OPERATORS[message.verb], points
+    return _OPERATORS[verb], points

@@ -8,8 +8,10 @@ Outer contours run counter-clockwise whatever format they came from.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
+from math import inf
 from typing import Any, NamedTuple
 
+from fontTools.misc.arrayTools import calcBounds
 from fontTools.pens.boundsPen import BoundsPen
 from fontTools.pens.recordingPen import RecordingPen
 from fontTools.pens.reverseContourPen import ReverseContourPen
@@ -61,12 +63,19 @@ class Outline:
     @cached_property
     def bounds(self) -> Bounds:
         """All zero for an empty outline."""
-        commands = [points for contour in self.contours for _, points in contour if points]
-        ends = _box([points[-1] for points in commands])
-        # Curves usually have points at their extremes, and then no handle reaches further.
-        if ends == _box([point for points in commands for point in points]):
-            return ends
-        self.draw(pen := BoundsPen(None))
+        commands = [command for contour in self.contours for command in contour if command[1]]
+        pen = BoundsPen(None)
+        ends = [end for _, points in commands if (end := points[-1])]
+        pen.bounds = calcBounds(ends) if ends else None
+        left, bottom, right, top = pen.bounds or (inf, inf, -inf, -inf)
+        # Only a curve with a handle beyond all the ends can reach further, and few have one.
+        for i, (operator, points) in enumerate(commands):
+            for x, y in points[:-1]:
+                if not (left <= x <= right and bottom <= y <= top):
+                    if points[-1]:
+                        pen.moveTo(commands[i - 1][1][-1])
+                    getattr(pen, operator)(*points)
+                    break
         return Bounds(*(pen.bounds or (0, 0, 0, 0)))
 
     def transformed(self, affine: Affine) -> "Outline":
@@ -94,8 +103,3 @@ class Outline:
 
     def __bool__(self) -> bool:
         return bool(self.contours)
-
-
-def _box(points: list[Point | None]) -> Bounds:
-    xs, ys = zip(*([point for point in points if point] or [(0, 0)]), strict=True)
-    return Bounds(min(xs), min(ys), max(xs), max(ys))
