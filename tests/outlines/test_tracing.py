@@ -63,6 +63,12 @@ def test_a_soft_wobbly_box_becomes_four_exact_sides():
     assert outline.bounds == pytest.approx((20.3, 30.6, 90.5, 41.2), abs=0.35)
 
 
+def test_a_ripple_on_a_bowl_is_no_corner():
+    place = (COLUMNS - 64.7) + 1j * (ROWS - 60.2)
+    bump = 0.45 * np.exp(-np.square((np.angle(place) - 0.8) * 22 / 1.5))
+    assert sharpest_turn(trace(disc(abs(place) - bump, 22), RULED)) < 0.5
+
+
 def test_a_ring_is_smooth_with_points_at_its_extremes_and_a_clockwise_hole():
     distance = np.hypot(ROWS - 60.2, COLUMNS - 64.7)
     outline = trace(wobbled(disc(distance, 30) - disc(distance, 21)), RULED)

@@ -27,7 +27,9 @@ INNER_EVIDENCE = 0.13
 # How far in pixels a restored corner may lie from the rounded one.
 REACH = 1.9
 # In points of the ring: how far apart two halves of a corner can be, and the way round a dot.
-_TWINS, _DOT = 7, 60
+_TWINS, _DOT, _BESIDE = 7, 60, 7
+# In radians over five pixels.
+_SHALLOW, _CURVING = 0.6, 0.06
 
 
 @subroutine
@@ -63,6 +65,13 @@ def find_corners(ring: Points, outer_evidence: float, tightest: float) -> Indice
             continue
         # The bracket of a serif is as tight as a blunt corner, but even.
         if sign < 0 and evidence <= INNER_EVIDENCE * (0.5 if is_blunt else 1):
+            continue
+        # Beside a curve that turns the same way, a shallow corner is only a ripple in the drawing.
+        bend = max(
+            _turn(ring, (i - _BESIDE) % count, 4) * sign,
+            _turn(ring, (i + _BESIDE) % count, 4) * sign,
+        )
+        if _turn(ring, i, 4) * sign < _SHALLOW and bend > _CURVING:
             continue
         last = corners[found - 1] if found else -count
         earlier = corners[found - 2] if found > 1 else -count
