@@ -42,6 +42,8 @@ if TYPE_CHECKING:
 
 Results = dict[str, NewGlyph | Failure]
 _CACHED_RESTYLINGS = 8
+# In characters.
+_SHORT_CALL = 16
 
 
 @dataclass(frozen=True)
@@ -54,8 +56,9 @@ class _Order:
 class Generator(ModelReplica):
     def __init__(self, encoder: Any, leases: Any) -> None:
         super().__init__()
-        # Always the same thread, as PyTorch prepares its kernels anew in each.
-        self._drawing = ThreadPoolExecutor(1, "drawing")
+        # Lasting threads, as PyTorch prepares its kernels anew in each. A short call has its own,
+        # and never waits behind a stream.
+        self._short, self._long = ThreadPoolExecutor(1, "short"), ThreadPoolExecutor(1, "long")
         self._encoder = encoder.options(stream=True)
         self._completing = Lane(
             "completing", threads=4, places=8, store=self._archive.store, leases=leases
@@ -67,7 +70,10 @@ class Generator(ModelReplica):
     async def draw(self, request: GenerateGlyphsRequest) -> GenerateGlyphsResponse:
         # Loaded first, since an exception inside a batch would fail every call in it.
         style = await self._style(request.style_id)
-        drawn = await self._draw_together(_Order(request.style_id, style, request.chars))
+        if len(request.chars) <= _SHORT_CALL:
+            drawn = await self._draw_together(_Order(request.style_id, style, request.chars))
+        else:
+            drawn = await asyncio.wrap_future(self._long.submit(self._draw, style, request.chars))
         if isinstance(drawn, Exception):
             raise drawn
         results = [drawn[char] for char in request.chars]
@@ -97,19 +103,19 @@ class Generator(ModelReplica):
 
     @serve.batch(max_batch_size=8, batch_wait_timeout_s=0.002)
     async def _draw_together(self, orders: list[_Order]) -> list[Results | Exception]:
-        """Calls that share a style go through the model together."""
+        """Short calls that share a style go through the model together."""
         by_style: dict[str, Results | Exception] = {}
         for style_id, style in {order.style_id: order.style for order in orders}.items():
             chars = "".join(order.chars for order in orders if order.style_id == style_id)
+            drawing = self._short.submit(self._draw, style, chars)
             try:
-                by_style[style_id] = await asyncio.to_thread(self._draw, style, chars)
+                by_style[style_id] = await asyncio.wrap_future(drawing)
             except Exception as error:
                 by_style[style_id] = error
         return [by_style[order.style_id] for order in orders]
 
     def _draw(self, style: "Style", chars: str) -> Results:
-        results = self._drawing.submit(self._engine.draw_here, style, list(dict.fromkeys(chars)))
-        return {result.char: result for result in results.result()}
+        return {r.char: r for r in self._engine.draw_here(style, list(dict.fromkeys(chars)))}
 
     def _plan_restyling(self, style: "Style", controls: Controls) -> Restyling:
         """Measured on probes drawn in the style, so a glyph is the same whatever it comes with."""
