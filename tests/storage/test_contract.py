@@ -129,11 +129,10 @@ def test_readers_see_whole_objects_while_writers_race(store):
         assert set(threads.map(write_then_read, range(40))) <= set(versions)
 
 
-def test_a_used_store_can_be_pickled_reopened_and_copied(store, tmp_path):
+def test_a_used_store_can_be_pickled_and_reopened(store):
     store.write("model/weights", b"1")
     assert pickle.loads(pickle.dumps(store)).read("model/weights") == b"1"
-    open_store(store.under("model").uri).copy_to(open_store(tmp_path / "copy"))
-    assert (tmp_path / "copy" / "weights").read_bytes() == b"1"
+    assert open_store(store.under("model").uri).read("weights") == b"1"
 
 
 def test_a_write_that_dies_before_its_last_step_leaves_the_old_file(tmp_path, monkeypatch):

@@ -90,7 +90,9 @@ def test_a_run_outlives_a_worker_and_then_a_node(dataset, unbroken, tmp_path, mo
         monkeypatch.setenv(name, value)
     with s3.running(), two_nodes() as (cluster, second, node):
         bucket = open_store(f"s3://{s3.new_bucket()}")
-        open_store(dataset).copy_to(data := bucket.under("data"))
+        data, local = bucket.under("data"), open_store(dataset)
+        for entry in local.objects():
+            data.write(entry.key, local.read(entry.key))
         run = bucket.under("run")
         command = [sys.executable, "-m", "glyphsmith", "train", data.uri, "-o", run.uri]
         command += ["--preset=tiny", f"--steps={STEPS}", f"--checkpoint-every={EVERY}"]

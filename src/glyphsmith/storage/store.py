@@ -74,11 +74,6 @@ class Store(ABC):
             return False
         return True
 
-    def copy_to(self, other: "Store") -> None:
-        """Copies every object, as for a dataset, a checkpoint or a model bundle."""
-        for entry in self.objects():
-            other.write(entry.key, self.read(entry.key))
-
 
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
