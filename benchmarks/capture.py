@@ -8,6 +8,7 @@ FONTS holds families that DATASET lacks. `glyphsmith evaluate capture` uses the 
 import argparse
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import suppress
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -46,8 +47,10 @@ def kept(trial, text):
 
 def run(faces, number):
     trial = Trial.of(face := faces[number], random := np.random.default_rng(number + 1))
-    ranked = sorted(faces, key=picture_scorer("the line", trial.picture), reverse=True)
-    counts = Counter(families=1, first=ranked[0] is face, among_three=face in ranked[:3])
+    counts = Counter(families=1)
+    with suppress(InputError):
+        ranked = sorted(faces, key=picture_scorer("the line", trial.picture), reverse=True)
+        counts.update(first=ranked[0] is face, among_three=face in ranked[:3])
     if own := kept(trial, trial.text):
         counts.update(accepted=1, kept=len(own), distinct=len(set(trial.text)) - 1)
         for kind in ("dropped", "added", "changed"):
