@@ -24,7 +24,7 @@ def rewritten(folder, weights=None, **changes):
 def test_the_bundled_model_is_trained_and_small():
     bundle = Bundle.read()
     assert bundle.description.glyphs_seen > 10_000
-    assert bundle.network().config.experts == compact().experts
+    assert bundle.network().config == compact()
     assert sum(path.stat().st_size for path in BUNDLED.iterdir()) < 15e6
 
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 # Every model that was ever bundled, by version: a stored style can only be drawn by its own.
 RELEASED = {path.name: path for path in Path(__file__).with_name("bundled").iterdir()}
-BUNDLED = RELEASED["05fc36486919c885"]
+BUNDLED = RELEASED["23a5673f35b932d8"]
 CARD, _WEIGHTS = "model.json", "weights.safetensors"
 
 
