@@ -38,6 +38,12 @@ def collect_garbage_rarely() -> None:
     gc.set_threshold(200_000)
 
 
+def release_freed_memory() -> None:
+    """glibc keeps what each thread has freed, for that thread alone."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)
+
+
 def is_worth_forking(items: int, size: int) -> bool:
     """A few pieces are not."""
     alone = threading.active_count() == 1 and multiprocessing.parent_process() is None
@@ -59,6 +65,8 @@ def spread(
     if not is_worth_forking(len(items), size):
         yield from chain.from_iterable(map(task, starts))
         return
+    # Or each worker would copy those pages in order to reuse them.
+    release_freed_memory()
     context = multiprocessing.get_context("fork")
     with ProcessPoolExecutor(core_count(), context, _adopt, (task,)) as pool:
         yield from chain.from_iterable(stream(pool, _perform, starts))
@@ -83,6 +91,8 @@ def _adopt(task: Callable[[int], Any]) -> None:
     global _task
     _task = task
     threadpool_limits(1)
+    # A collection writes to every object, and so would copy the parent's pages.
+    gc.freeze()
     # The parent answers Ctrl-C. If it is killed, its workers must not wait for it for ever.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

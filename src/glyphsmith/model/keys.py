@@ -42,7 +42,7 @@ def grind_lens(context: Tensor) -> Tensor:
 
 
 def _view(context: Tensor) -> Tensor:
-    return functional.avg_pool2d(context, 2).cpu()
+    return functional.avg_pool2d(context.float(), 2).cpu()
 
 
 def _through(lens: Tensor, context: Tensor) -> Tensor:

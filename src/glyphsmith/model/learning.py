@@ -2,14 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import repeat
 from string import ascii_letters
 
 import torch
 import uharfbuzz as hb
+from torch import Tensor
 
 from glyphsmith.assembly.collecting import collect
 from glyphsmith.charsets.han_forms import han_form
+from glyphsmith.cores import release_freed_memory
 from glyphsmith.engine import Progress, SelfTest, StyleRequest
 from glyphsmith.errors import FontError, ModelError
 from glyphsmith.fonts.container import open_font
@@ -224,8 +225,14 @@ def encode(network: MXFont, lesson: Lesson) -> StyleCode:
 
 
 def _lay_out(network: MXFont, lesson: Lesson, code: StyleCode, threads: Threads) -> Layout:
-    pieces = lesson.sources.split(16)
-    return Layout.joined(list(threads.map(network.lay_out_sources, pieces, repeat(code))))
+    def laid_out(sources: Tensor) -> Layout:
+        layout = network.lay_out_sources(sources, code)
+        # In float32, the contexts of a large font would take a quarter of a gigabyte.
+        return layout._replace(context=layout.context.bfloat16())
+
+    layout = Layout.joined(list(threads.map(laid_out, lesson.sources.split(16))))
+    release_freed_memory()
+    return layout
 
 
 def _describe(face: Face, references: References, test: SelfTest | None) -> ScriptStyle:

@@ -20,5 +20,5 @@ class Pen(nn.Module):
         device = context.device
         with quickest(device):
             draft, doubt = (warped + hint).to(device), self.doubt(hint.to(device))
-            logits: Tensor = self.restyler(draft, context, style, doubt)
+            logits: Tensor = self.restyler(draft, context.float(), style, doubt)
         return logits.cpu()

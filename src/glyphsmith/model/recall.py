@@ -12,6 +12,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+from glyphsmith.cores import release_freed_memory
 from glyphsmith.imaging.canvas import SIZE
 from glyphsmith.imaging.registration import blur, overlap, register, warp
 from glyphsmith.model.jamo import jamo_traits, shown_halves
@@ -95,6 +96,7 @@ def memorise(
     inverses = threads.submit(Regression, keys).result().invert(threads)
 
     def left_out(maps: Tensor) -> Tensor:
+        release_freed_memory()
         solution = solve(inverses, maps, threads)
         return threads.submit(predict_left_out, solution, inverses, maps).result()
 
