@@ -87,10 +87,10 @@ def test_every_entry_point_writes_the_same_font(service, client, store, font, tm
 
 
 def test_glyphs_stream_in_order_and_equal_the_local_ones(client, style, style_request):
-    chars = list(f"{DRAWN}𓀀" * 214)
+    chars = list(f"{DRAWN}𓀀" * 300)
     engine = bundled_engine()
     local = list(engine.generate(engine.encode_style(style_request), chars[:3]))
-    assert list(client.generate(style, chars)) == local * 214
+    assert list(client.generate(style, chars)) == local * 300
     assert [type(result) for result in local] == [NewGlyph, NewGlyph, Failure]
     assert (style.model_version, style.units_per_em) == (client.model_version, 1000)
 

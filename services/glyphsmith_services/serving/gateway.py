@@ -30,9 +30,9 @@ from glyphsmith_services.serving.settings import Settings
 from glyphsmith_services.serving.statuses import status_of
 
 # Each hop costs milliseconds, and a slow batch holds up the calls behind it.
-GLYPHS_PER_MESSAGE = 64
+GLYPHS_PER_MESSAGE = 128
 # Generator replicas share these, and work on them while the last one travels.
-MESSAGES_AHEAD = 7
+MESSAGES_AHEAD = 5
 MAX_IMAGE_SIZE = 256
 
 
